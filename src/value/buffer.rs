@@ -1,6 +1,6 @@
 //! Flat storage that is shared until someone writes to it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use crate::host::memory::Charge;
@@ -24,8 +24,54 @@ struct Block<T> {
 
 struct Computed<T> {
     length: usize,
-    element: Box<dyn Fn(usize) -> T>,
+    /// Let go of once the elements are stored.
+    recipe: RefCell<Option<Recipe<T>>>,
     stored: OnceCell<Block<T>>,
+}
+
+enum Recipe<T> {
+    Formula(Box<dyn Fn(usize) -> T>),
+    /// The elements count against the memory limit from the start, so that storing them cannot pass it.
+    Picked {
+        source: Buffer<T>,
+        positions: Buffer<u32>,
+        missing: T,
+        _charge: Charge,
+    },
+}
+
+/// Up to this many elements are picked through a recipe. For more, it is quicker to store all of them first.
+const FEW: usize = 64;
+
+impl<T: Copy> Computed<T> {
+    #[inline(never)]
+    fn at(&self, index: usize) -> Option<T> {
+        match &*self.recipe.borrow() {
+            Some(Recipe::Formula(element)) => (index < self.length).then(|| element(index)),
+            Some(Recipe::Picked { source, positions, missing, .. }) => {
+                Some(source.get(*positions.get(index)? as usize).copied().unwrap_or(*missing))
+            }
+            None => self.stored.get()?.items.get(index).copied(),
+        }
+    }
+
+    #[inline(never)]
+    fn items(&self) -> &[T] {
+        let make = || match self.recipe.take() {
+            Some(Recipe::Formula(element)) => (0..self.length).map(element).collect(),
+            Some(Recipe::Picked { source, positions, missing, .. }) => {
+                pick(&source, positions.iter().map(|at| *at as usize), missing)
+            }
+            None => Vec::new(),
+        };
+        &self.stored.get_or_init(|| Block::new(make())).items
+    }
+}
+
+/// The items at `positions`, with `missing` for a position past the end.
+#[inline]
+pub(super) fn pick<T: Copy>(items: &[T], positions: impl Iterator<Item = usize>, missing: T) -> Vec<T> {
+    positions.map(|at| items.get(at).copied().unwrap_or(missing)).collect()
 }
 
 impl<T> Block<T> {
@@ -42,7 +88,20 @@ impl<T: Copy> Buffer<T> {
 
     /// Elements that are only stored once something needs them as a slice.
     pub fn computed(length: usize, element: impl Fn(usize) -> T + 'static) -> Self {
-        Self(Storage::Computed(Rc::new(Computed { length, element: Box::new(element), stored: OnceCell::new() })))
+        Self::deferred(length, Recipe::Formula(Box::new(element)))
+    }
+
+    fn deferred(length: usize, recipe: Recipe<T>) -> Self {
+        Self(Storage::Computed(Rc::new(Computed { length, recipe: Some(recipe).into(), stored: OnceCell::new() })))
+    }
+
+    /// As [`Buffer::take`], but nothing is copied until something needs the result as a slice.
+    pub(super) fn take_later(&self, positions: &Buffer<u32>, missing: T) -> Self {
+        // Reading the source stores it, so recipes never form a chain.
+        let _stored: &[T] = self;
+        let _charge = Charge::new(positions.len() * size_of::<T>());
+        let recipe = Recipe::Picked { source: self.clone(), positions: positions.clone(), missing, _charge };
+        Self::deferred(positions.len(), recipe)
     }
 
     #[inline]
@@ -73,16 +132,16 @@ impl<T: Copy> Buffer<T> {
         }
     }
 
-    /// Whether reading it as a slice would allocate.
-    pub fn is_deferred(&self) -> bool {
-        matches!(&self.0, Storage::Computed(computed) if computed.stored.get().is_none())
+    /// Whether reading it as a slice would take memory that is not yet counted.
+    pub fn is_formula(&self) -> bool {
+        matches!(&self.0, Storage::Computed(computed) if matches!(*computed.recipe.borrow(), Some(Recipe::Formula(_))))
     }
 
     /// One element, without storing the others.
     #[inline]
     pub fn at(&self, index: usize) -> Option<T> {
         match &self.0 {
-            Storage::Computed(computed) => (index < computed.length).then(|| (computed.element)(index)),
+            Storage::Computed(computed) => computed.at(index),
             _ => self.get(index).copied(),
         }
     }
@@ -91,11 +150,10 @@ impl<T: Copy> Buffer<T> {
     pub fn take(&self, positions: &[usize], missing: T) -> Self {
         match positions {
             [only] => Self::one(self.at(*only).unwrap_or(missing)),
-            _ if self.is_deferred() => positions.iter().map(|&at| self.at(at).unwrap_or(missing)).collect(),
-            _ => {
-                let items: &[T] = self;
-                positions.iter().map(|&at| items.get(at).copied().unwrap_or(missing)).collect()
+            _ if matches!(self.0, Storage::Computed(_)) && (positions.len() <= FEW || self.is_formula()) => {
+                positions.iter().map(|&at| self.at(at).unwrap_or(missing)).collect()
             }
+            _ => pick(self, positions.iter().copied(), missing).into(),
         }
     }
 
@@ -128,7 +186,7 @@ impl<T: Copy> Buffer<T> {
     }
 }
 
-impl<T> std::ops::Deref for Buffer<T> {
+impl<T: Copy> std::ops::Deref for Buffer<T> {
     type Target = [T];
 
     #[inline]
@@ -136,9 +194,7 @@ impl<T> std::ops::Deref for Buffer<T> {
         match &self.0 {
             Storage::One(item) => std::slice::from_ref(item),
             Storage::Shared(block) => &block.items,
-            Storage::Computed(computed) => {
-                &computed.stored.get_or_init(|| Block::new((0..computed.length).map(&computed.element).collect())).items
-            }
+            Storage::Computed(computed) => computed.items(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::buffer::pick;
 use super::{
     Attributes, Axis, Buffer, Data, Kind, Logical, MISSING, NA_CODE, NA_INTEGER, NA_REAL, Texts, Value, Vector,
 };
@@ -153,10 +154,24 @@ impl Frame {
     /// These rows, with their row names unless this is a tibble. A row past the end is NA throughout.
     pub fn take(&self, rows: &[usize]) -> Self {
         Self {
-            columns: self.columns.iter().map(|column| column.take_rows(rows)).collect(),
+            columns: self.take_columns(rows),
             rows: if self.is_tibble() { RowNames::Automatic(rows.len()) } else { self.rows.take(rows) },
             ..self.clone()
         }
+    }
+
+    /// These rows of each column. Where they are many, a column is only copied when it is read: most never are.
+    pub fn take_columns(&self, rows: &[usize]) -> Vec<Vector> {
+        const MANY: usize = 10_000;
+        // Until it is read, a column keeps its source alive, so that must not be far larger.
+        const LARGEST_SOURCE: usize = 8;
+        let defers = self.ncol() > 2 && rows.len() >= MANY.max(self.nrow() / LARGEST_SOURCE);
+        let positions: Option<Buffer<u32>> =
+            defers.then(|| rows.iter().map(|row| u32::try_from(*row).unwrap_or(u32::MAX)).collect());
+        let take = |column: &Vector| {
+            positions.as_ref().and_then(|at| column.take_later(at)).unwrap_or_else(|| column.take_rows(rows))
+        };
+        self.columns.iter().map(take).collect()
     }
 }
 
@@ -169,21 +184,30 @@ pub fn unknown_column(name: &str, columns: &Texts) -> Diagnostic {
 
 impl Vector {
     /// As [`Vector::take_rows`], for `length` rows whose positions are worked out in order and not stored.
-    pub fn gather(&self, length: usize, source: impl Fn(usize) -> usize) -> Vector {
-        fn each<T: Copy>(items: &[T], missing: T, sources: impl Iterator<Item = usize>) -> Buffer<T> {
-            sources.map(|at| items.get(at).copied().unwrap_or(missing)).collect()
-        }
+    pub fn gather(&self, length: usize, source: impl FnMut(usize) -> usize) -> Vector {
         let sources = (0..length).map(source);
-        let data = match &self.data {
-            _ if self.is_list() || self.names().is_some() || !self.axes().is_empty() => {
-                return self.take_rows(&sources.collect::<Vec<_>>());
-            }
-            Data::Logical(items) => Data::Logical(each(items, Logical::Na, sources)),
-            Data::Integer(items) => Data::Integer(each(items, NA_INTEGER, sources)),
-            Data::Text(items) => Data::Text(items.with_codes(each(items.codes(), NA_CODE, sources))),
-            numbers => Data::Double(each(&numbers.doubles(), NA_REAL, sources)),
-        };
-        Vector::from(data).with_attributes(self.attributes().and_then(Attributes::of_elements))
+        self.with_elements(match &self.data {
+            _ if !self.is_flat() => return self.take_rows(&sources.collect::<Vec<_>>()),
+            Data::Logical(items) => Data::Logical(pick(items, sources, Logical::Na).into()),
+            Data::Integer(items) => Data::Integer(pick(items, sources, NA_INTEGER).into()),
+            Data::Text(items) => Data::Text(items.with_codes(pick(items.codes(), sources, NA_CODE).into())),
+            numbers => Data::Double(pick(&numbers.doubles(), sources, NA_REAL).into()),
+        })
+    }
+
+    /// Whether a row is one element and nothing else.
+    pub fn is_flat(&self) -> bool {
+        !self.is_list() && self.names().is_none() && self.axes().is_empty()
+    }
+
+    fn take_later(&self, rows: &Buffer<u32>) -> Option<Vector> {
+        Some(self.with_elements(match &self.data {
+            _ if !self.is_flat() => return None,
+            Data::Logical(items) => Data::Logical(items.take_later(rows, Logical::Na)),
+            Data::Integer(items) => Data::Integer(items.take_later(rows, NA_INTEGER)),
+            Data::Text(items) => Data::Text(items.with_codes(items.codes().take_later(rows, NA_CODE))),
+            numbers => Data::Double(numbers.doubles().take_later(rows, NA_REAL)),
+        }))
     }
 
     /// Rows of a frame's column, which may be a matrix or a frame itself.

@@ -150,7 +150,7 @@ impl Value {
         /// The elements, their copy as doubles, and a position for each.
         const BYTES_EACH: usize = 24;
         match self.as_vector().map(|vector| &vector.data) {
-            Some(Data::Integer(range)) if range.is_deferred() => {
+            Some(Data::Integer(range)) if range.is_formula() => {
                 crate::host::memory::room_for_bytes(range.len().saturating_mul(BYTES_EACH))
             }
             _ => Ok(()),

@@ -384,7 +384,13 @@ impl Vector {
 
     #[inline]
     pub fn take_unnamed(&self, positions: &[usize]) -> Self {
-        Self::from(self.data.take(positions)).with_attributes(self.attributes().and_then(Attributes::of_elements))
+        self.with_elements(self.data.take(positions))
+    }
+
+    /// Other elements of the same kind, such as a factor's or dates, in any number.
+    #[inline]
+    pub fn with_elements(&self, data: Data) -> Self {
+        Self::from(data).with_attributes(self.attributes().and_then(Attributes::of_elements))
     }
 
     /// As `x[[i]]`, from 0: a list's element, or a vector of one.
@@ -409,7 +415,7 @@ impl Vector {
     /// Repeated or cut to `length` elements, without names.
     pub fn recycled(&self, length: usize) -> Self {
         if self.len() == length {
-            return Self::from(self.data.clone()).with_attributes(self.attributes().and_then(Attributes::of_elements));
+            return self.with_elements(self.data.clone());
         }
         self.take_unnamed(&(0..self.len().max(1)).cycle().take(length).collect::<Vec<_>>())
     }

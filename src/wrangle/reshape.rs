@@ -1,11 +1,9 @@
 //! Long and wide forms of a table, and tables of combinations.
 
-use std::cell::Cell;
-
 use super::combine;
 use crate::diagnostic::Result;
 use crate::host::memory;
-use crate::value::{Frame, KeyOrder, Keys, Logical, MISSING, Partition, RowNames, Vector};
+use crate::value::{Frame, KeyOrder, Keys, Logical, MISSING, Partition, RowNames, Type, Vector};
 
 /// Which of several things changes from one row to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,29 +43,56 @@ impl Stacking {
         Ok(Self { rows, columns, fastest })
     }
 
-    /// For each row of the long table, what `source` makes of its row and column in the wide one.
-    fn each(&self, values: &Vector, source: impl Fn(usize, usize) -> usize) -> Vector {
-        // Counting is several times cheaper than dividing.
-        let (next, period) = (Cell::new((0, 0)), if self.fastest == Fastest::First { self.rows } else { self.columns });
-        values.gather(self.rows * self.columns, |_| {
-            let (fast, slow) = next.get();
-            next.set(if fast + 1 == period { (0, slow + 1) } else { (fast + 1, slow) });
-            if self.fastest == Fastest::First { source(fast, slow) } else { source(slow, fast) }
-        })
+    /// The long table's rows come in runs, one for each row or column of the wide one, whichever is slower.
+    fn runs(&self) -> (usize, usize) {
+        if self.fastest == Fastest::First { (self.columns, self.rows) } else { (self.rows, self.columns) }
+    }
+
+    /// `values` has one for each run if `is_slower`, and otherwise one for each place in a run.
+    fn repeat(&self, values: &Vector, is_slower: bool) -> Vector {
+        let (runs, length) = self.runs();
+        values.interleave(runs, length, if is_slower { [1, 0] } else { [0, 1] })
     }
 
     pub fn repeat_rows(&self, frame: &Frame) -> Frame {
-        let columns = frame.columns.iter().map(|column| self.each(column, |row, _| row)).collect();
+        let columns = frame.columns.iter().map(|column| self.repeat(column, self.fastest == Fastest::Last)).collect();
         Frame { columns, rows: RowNames::Automatic(self.rows * self.columns), ..frame.clone() }
     }
 
     /// `labels` has a value for each stacked column.
     pub fn repeat_labels(&self, labels: &Vector) -> Vector {
-        self.each(labels, |_, column| column)
+        self.repeat(labels, self.fastest == Fastest::First)
     }
 
     pub fn stack(&self, columns: &[Vector], subject: &str) -> Result<Vector> {
-        Ok(self.each(&combine(columns, subject)?, |row, column| column * self.rows + row))
+        let is_double = |column: &Vector| column.type_of() == Type::Double && column.attributes().is_none();
+        if self.fastest == Fastest::First {
+            return combine(columns, subject);
+        }
+        if !columns.iter().all(is_double) {
+            return Ok(combine(columns, subject)?.interleave(self.rows, self.columns, [1, self.rows]));
+        }
+        // The usual case needs no copy of the columns end to end.
+        let columns: Vec<_> = columns.iter().map(Vector::doubles).collect();
+        let columns: Vec<&[f64]> = columns.iter().map(|column| &column[..]).collect();
+        let mut cells = Vec::with_capacity(self.rows * self.columns);
+        (0..self.rows).for_each(|row| cells.extend(columns.iter().map(|column| column[row])));
+        Ok(cells.into())
+    }
+}
+
+impl Vector {
+    /// `runs` runs of `length` rows. The source moves by `steps` from one run to the next, and within a run.
+    fn interleave(&self, runs: usize, length: usize, steps: [usize; 2]) -> Vector {
+        // Counting is several times cheaper than dividing.
+        let (mut start, mut place) = (0, 0);
+        self.gather(runs * length, |_| {
+            if place == length {
+                (start, place) = (start + steps[0], 0);
+            }
+            place += 1;
+            start + (place - 1) * steps[1]
+        })
     }
 }
 

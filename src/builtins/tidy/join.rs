@@ -184,19 +184,16 @@ fn join(cx: &mut Cx, call: &Call) -> Result<Value> {
     let added: Vec<usize> = (0..y.ncol()).filter(|at| keeps_keys || !y_keys.contains(at)).collect();
     let added = y.select(&added);
     let mut columns = Vec::new();
-    for (at, (name, column)) in x.iter().enumerate() {
+    let own = if is_unmoved { x.columns.clone() } else { x.take_columns(&pairs.left) };
+    for (at, (name, column)) in x.names.strs().zip(own).enumerate() {
         let key = x_keys.iter().position(|key| *key == at).filter(|_| !keeps_keys).map(|key| &keys.columns[key]);
-        let column = match key {
-            Some(stacked) => stacked.take(&pairs.key_rows(x.nrow())),
-            None if is_unmoved => column.clone(),
-            None => column.take_rows(&pairs.left),
-        };
+        let column = key.map_or(column, |stacked| stacked.take(&pairs.key_rows(x.nrow())));
         let suffix = if key.is_none() && added.names.contains(name) { suffixes.str(0) } else { "" };
         columns.push((format!("{name}{suffix}"), column));
     }
-    for (name, column) in added.iter() {
+    for (name, column) in added.names.strs().zip(added.take_columns(&pairs.right)) {
         let suffix = if x.names.contains(name) { suffixes.str(1) } else { "" };
-        columns.push((format!("{name}{suffix}"), column.take_rows(&pairs.right)));
+        columns.push((format!("{name}{suffix}"), column));
     }
     let joined = Frame { rows: RowNames::Automatic(pairs.left.len()), ..Frame::new(columns, Flavor::Tibble) };
     Ok(flavoured_like(&x, joined).into())

@@ -1,6 +1,6 @@
 //! The table that a verb works on: its groups, and code evaluated once for each of them.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::across::Plan;
@@ -50,7 +50,7 @@ pub fn take_rows(frame: &Frame, rows: &[usize]) -> Frame {
         RowNames::Labels(labels) if !frame.is_tibble() => RowNames::Labels(repair_names(&labels.take(rows))),
         _ => RowNames::Automatic(rows.len()),
     };
-    Frame { columns: frame.columns.iter().map(|column| column.take_rows(rows)).collect(), rows: names, ..frame.clone() }
+    Frame { columns: frame.take_columns(rows), rows: names, ..frame.clone() }
 }
 
 /// The same columns as a tibble with no groups.
@@ -280,13 +280,12 @@ impl Table {
         let mut end = 0;
         let place = |piece: &Vector| {
             end += piece.row_count();
-            Cell::new((end - piece.row_count(), usize::from(piece.row_count() != 1)))
+            (end - piece.row_count(), usize::from(piece.row_count() != 1))
         };
-        let (places, codes): (Vec<_>, _) = (pieces.iter().map(place).collect(), &groups.partition.keys.codes);
+        let (mut places, codes): (Vec<_>, _) = (pieces.iter().map(place).collect(), &groups.partition.keys.codes);
         let next_of_group = |row: usize| {
-            let place = &places[codes[row] as usize];
-            let (next, step) = place.get();
-            place.replace((next + step, step)).0
+            let (next, step) = &mut places[codes[row] as usize];
+            std::mem::replace(next, *next + *step)
         };
         Ok(Some(whole.gather(self.frame.nrow(), next_of_group)))
     }
