@@ -63,6 +63,16 @@ impl Scalar {
         }
     }
 
+    #[inline(always)]
+    pub fn number(self) -> f64 {
+        self.number
+    }
+
+    #[inline(always)]
+    pub fn negated(self) -> Option<Self> {
+        Self::new(-self.number, self.of.max(Type::Integer))
+    }
+
     /// As a position from 0, where it is one from 1.
     #[inline(always)]
     fn position(self) -> Option<usize> {
@@ -237,10 +247,7 @@ impl Attempt<'_> {
             ExprKind::Paren(inner) => self.eval(inner, env, depth),
             ExprKind::Literal(Literal::Integer(number)) => Scalar::new((*number)?.into(), Type::Integer),
             ExprKind::Literal(Literal::Logical(truth)) => truth.map(Scalar::truth),
-            ExprKind::Unary { op: UnaryOp::Minus, operand } => {
-                let operand = self.eval(operand, env, depth)?;
-                Scalar::new(-operand.number, operand.of.max(Type::Integer))
-            }
+            ExprKind::Unary { op: UnaryOp::Minus, operand } => self.eval(operand, env, depth)?.negated(),
             ExprKind::Unary { op: UnaryOp::Not, operand } => {
                 Some(Scalar::truth(!self.eval(operand, env, depth)?.is_true()))
             }

@@ -76,44 +76,54 @@ pub fn variance(numbers: &[f64]) -> f64 {
     covariance_about(numbers, mean, numbers, mean)
 }
 
-/// Hyndman and Fan's sample quantiles, by their `definition` from 1 to 9. R's default is 7. It reorders `numbers`,
-/// which must hold some and no NaN.
-pub fn quantiles(numbers: &mut [f64], probabilities: &[f64], definition: usize) -> Vec<f64> {
+/// Where Hyndman and Fan's sample quantile lies among `count` sorted numbers, by their `definition` from 1 to 9: a
+/// position from 0, and the share of the way to the next.
+fn quantile_place(count: usize, p: f64, definition: usize) -> (usize, f64) {
     const FUZZ: f64 = 4.0 * f64::EPSILON;
-    let count = numbers.len();
+    let shift = match definition {
+        3 => -0.5,
+        5 => 0.5,
+        6 => p,
+        8 => (p + 1.0) / 3.0,
+        9 => p / 4.0 + 0.375,
+        _ => 0.0,
+    };
+    let place = if definition == 7 { 1.0 + (count - 1) as f64 * p } else { count as f64 * p + shift };
+    let below = if definition == 7 { place.floor() } else { (place + FUZZ * place.abs()).floor() };
+    let is_exact = place - below < FUZZ * place.abs();
+    let weight = match definition {
+        _ if below < 1.0 || below >= count as f64 => 0.0,
+        1 if is_exact => 0.0,
+        2 if is_exact => 0.5,
+        3 if is_exact && below % 2.0 == 0.0 => 0.0,
+        1..=3 => 1.0,
+        _ => (place - below).max(0.0),
+    };
+    ((below as usize).clamp(1, count) - 1, weight)
+}
+
+fn blend(low: f64, weight: f64, high: impl FnOnce() -> f64) -> f64 {
+    if weight == 0.0 {
+        return low;
+    }
+    let high = high();
+    if high == low || weight == 1.0 { high } else { (1.0 - weight) * low + weight * high }
+}
+
+/// Sample quantiles by a `definition` from 1 to 9. R's default is 7. It reorders `numbers`, which must hold some and
+/// no NaN.
+pub fn quantiles(numbers: &mut [f64], probabilities: &[f64], definition: usize) -> Vec<f64> {
     let is_sorted = probabilities.len() > 8;
     if is_sorted {
         numbers.sort_unstable_by(f64::total_cmp);
     }
     let quantile = |&p: &f64| {
-        let shift = match definition {
-            3 => -0.5,
-            5 => 0.5,
-            6 => p,
-            8 => (p + 1.0) / 3.0,
-            9 => p / 4.0 + 0.375,
-            _ => 0.0,
-        };
-        let place = if definition == 7 { 1.0 + (count - 1) as f64 * p } else { count as f64 * p + shift };
-        let below = if definition == 7 { place.floor() } else { (place + FUZZ * place.abs()).floor() };
-        let is_exact = place - below < FUZZ * place.abs();
-        let weight = match definition {
-            1 if is_exact => 0.0,
-            2 if is_exact => 0.5,
-            3 if is_exact && below % 2.0 == 0.0 => 0.0,
-            1..=3 => 1.0,
-            _ => (place - below).max(0.0),
-        };
-        let at = (below as usize).clamp(1, count) - 1;
-        if !is_sorted {
-            numbers.select_nth_unstable_by(at, f64::total_cmp);
+        let (at, weight) = quantile_place(numbers.len(), p, definition);
+        if is_sorted {
+            return blend(numbers[at], weight, || numbers[at + 1]);
         }
-        let (low, above) = (numbers[at], &numbers[at + 1..]);
-        if weight == 0.0 || below < 1.0 || above.is_empty() {
-            return low;
-        }
-        let high = if is_sorted { above[0] } else { above.iter().copied().fold(f64::INFINITY, f64::min) };
-        if high == low || weight == 1.0 { high } else { (1.0 - weight) * low + weight * high }
+        let (_, low, above) = numbers.select_nth_unstable_by(at, f64::total_cmp);
+        blend(*low, weight, || above.iter().copied().fold(f64::INFINITY, f64::min))
     };
     probabilities.iter().map(quantile).collect()
 }
@@ -123,11 +133,11 @@ pub fn median(numbers: &mut [f64]) -> f64 {
     quantiles(numbers, &[0.5], 7)[0]
 }
 
-/// R's default quantile of sorted values.
+/// R's default quantile of sorted values. NaN if there are none.
 pub fn sorted_quantile(sorted: &[f64], share: f64) -> f64 {
-    let place = share * sorted.len().saturating_sub(1) as f64;
-    match sorted.get(place as usize) {
-        Some(low) if place.fract() > 0.0 => low + place.fract() * (sorted[place as usize + 1] - low),
-        low => low.copied().unwrap_or(f64::NAN),
+    if sorted.is_empty() {
+        return f64::NAN;
     }
+    let (at, weight) = quantile_place(sorted.len(), share, 7);
+    blend(sorted[at], weight, || sorted[at + 1])
 }

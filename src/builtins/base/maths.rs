@@ -56,9 +56,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("signif(x, digits = 6)", |cx, call| to_digits(cx, call, signif))
         .doc("Round to a number of significant digits.")
         .example("signif(123456, 2)"),
-    Builtin::new("zapsmall(x, digits = 7)", zapsmall)
-        .doc("Round numbers that are tiny beside the largest to 0.")
-        .example("zapsmall(c(1, 1e-20))"),
+    Builtin::new("zapsmall(x, digits = 7)", zapsmall).example("zapsmall(c(1, 1e-20))"),
     Builtin::math("sin(x)", f64::sin).doc("The sine of an angle in radians.").example("sin(pi / 2)"),
     Builtin::math("cos(x)", f64::cos).doc("The cosine of an angle in radians.").example("cos(pi)"),
     Builtin::math("tan(x)", f64::tan).doc("The tangent of an angle in radians.").example("tan(pi / 4)"),
@@ -126,7 +124,9 @@ pub fn round(number: f64, decimals: f64) -> f64 {
     if decimals == 0.0 {
         return number.round_ties_even();
     }
-    let (size, power) = (number.abs(), 10_f64.powi(decimals.abs().min(308.0) as i32));
+    let (size, places) = (number.abs(), decimals.abs().min(308.0) as i32);
+    let power =
+        [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6].get(places as usize).copied().unwrap_or_else(|| 10_f64.powi(places));
     let (up, down) = if decimals > 0.0 { (power, 1.0) } else { (1.0, power) };
     let scaled = size * up / down;
     if scaled >= 1e15 || scaled.is_nan() {
@@ -136,8 +136,8 @@ pub fn round(number: f64, decimals: f64) -> f64 {
     let below = scaled as i64;
     let above = below + i64::from((below as f64) < scaled);
     let [low, high] = [below, above].map(|whole| whole as f64 / up * down);
-    let goes_down = size - low < high - size || size - low == high - size && below % 2 == 0;
-    (if goes_down { low } else { high }).copysign(number)
+    let goes_down = (size - low < high - size) | (size - low == high - size) & (below % 2 == 0);
+    [high, low][usize::from(goes_down)].copysign(number)
 }
 
 pub fn signif(number: f64, digits: f64) -> f64 {

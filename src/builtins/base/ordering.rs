@@ -93,15 +93,29 @@ fn sort(cx: &mut Cx, call: &Call) -> Result<Value> {
         }
         return Ok(numbers.into());
     }
-    if let (Data::Integer(items), None, false) =
-        (&x.data, x.attributes(), call.has("na.last") || call.has("decreasing"))
-    {
+    if let (Data::Integer(items), None, false) = (&x.data, x.attributes(), call.has("na.last")) {
         let mut numbers = items.to_vec();
         numbers.retain(|number| !number.is_na());
-        numbers.sort_unstable();
+        sort_integers(&mut numbers);
+        if call.get(cx, "decreasing")? {
+            numbers.reverse();
+        }
         return Ok(numbers.into());
     }
     Ok(pick(&x, &sorted_rows(cx, call, std::slice::from_ref(&x))?).into())
+}
+
+/// Numbers that lie close together, as ids and counts do, are counted and not compared.
+fn sort_integers(numbers: &mut [i32]) {
+    let (low, high) = numbers.iter().fold((i32::MAX, i32::MIN), |(low, high), x| (low.min(*x), high.max(*x)));
+    if high.abs_diff(low) as usize >= 2 * numbers.len() {
+        return numbers.sort_unstable();
+    }
+    let mut counts = vec![0_u32; high.abs_diff(low) as usize + 1];
+    numbers.iter().for_each(|number| counts[number.abs_diff(low) as usize] += 1);
+    let sorted =
+        counts.into_iter().zip(low..=high).flat_map(|(count, number)| std::iter::repeat_n(number, count as usize));
+    numbers.iter_mut().zip(sorted).for_each(|(place, number)| *place = number);
 }
 
 /// Tied values share the mean of their places. NA stays NA.

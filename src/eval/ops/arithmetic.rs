@@ -1,6 +1,6 @@
 //! Arithmetic, `:` and the mathematical functions of one number.
 
-use super::{Operand, bare_number, mistakes, zip};
+use super::{Operand, Scalar, mistakes, zip};
 use crate::diagnostic::{At, Diagnostic, Result, Span};
 use crate::eval::{Cx, FromValue};
 use crate::host::memory;
@@ -141,8 +141,8 @@ pub fn math(
     operand: Operand,
     span: Span,
 ) -> Result<Value> {
-    if let Some((number, _)) = bare_number(operand.value) {
-        let result = function(number);
+    if let Some(scalar) = Scalar::of(operand.value) {
+        let result = function(scalar.number());
         if !result.is_nan() {
             return Ok(result.into());
         }

@@ -12,12 +12,13 @@ pub(super) use mistakes::rethink_operand_error;
 pub use mistakes::{check_not_probability, check_spelling, warn_of_uncut};
 
 use super::call::mismatch;
+use super::scalar::Scalar;
 use super::{Cx, FromValue, Site};
 use crate::diagnostic::{At, Diagnostic, Result, Span, thousands};
 use crate::host::memory::room_for;
 use crate::syntax::{BinaryOp, Expr, Logic, Name, UnaryOp};
 use crate::value::{
-    Arg, Attributes, Axis, Buffer, Data, Element, Frame, Kind, Logical, Promise, RowNames, Value, Vector, concatenate,
+    Arg, Attributes, Axis, Buffer, Data, Frame, Kind, Logical, Promise, RowNames, Value, Vector, concatenate,
 };
 
 /// A value, with the code that gave it for messages to show.
@@ -52,16 +53,6 @@ impl<'a> Operand<'a> {
 
     fn vector(self, who: &str, expected: &str) -> Result<Vector> {
         Vector::from_value(self.value).ok_or_else(|| self.refuse(who, expected))
-    }
-}
-
-/// The number in a value that is one plain number, and whether it is a double.
-#[inline]
-fn bare_number(value: &Value) -> Option<(f64, bool)> {
-    match &value.as_vector().filter(|vector| vector.attributes().is_none())?.data {
-        Data::Double(items) => Some((items.only()?, true)),
-        Data::Integer(items) => Some((items.only()?.to_double(), false)),
-        _ => None,
     }
 }
 
@@ -206,8 +197,8 @@ impl Frame {
 }
 
 pub fn unary(op: UnaryOp, operand: Operand, span: Span) -> Result<Value> {
-    if let (UnaryOp::Minus, Some((number, true))) = (op, bare_number(operand.value)) {
-        return Ok((-number).into());
+    if let (UnaryOp::Minus, Some(negated)) = (op, Scalar::of(operand.value).and_then(Scalar::negated)) {
+        return Ok(negated.into());
     }
     let vector = match operand.value.as_frame() {
         Some(frame) if op == UnaryOp::Not => Some(frame.cells()?),

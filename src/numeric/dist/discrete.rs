@@ -7,7 +7,8 @@ use super::{Distribution, Tail, invert};
 const SLACK: f64 = 1e-7;
 
 fn is_count(x: f64) -> bool {
-    x >= 0.0 && (x - x.round()).abs() <= SLACK * x.max(1.0)
+    // Most are exactly whole, and a cast costs less than rounding.
+    f64::from(x as u32) == x || x >= 0.0 && (x - x.round()).abs() <= SLACK * x.max(1.0)
 }
 
 /// `log_mass` at a count up to `highest`; anything else is impossible.

@@ -14,14 +14,17 @@ impl Rng {
             return Binomial { size, p }.quantile(self.uniform(), Tail::Upper);
         }
         let rarer = p.min(1.0 - p);
+        if size == 1.0 {
+            // The search's answer, without a branch on the draw.
+            return f64::from((self.uniform() >= 1.0 - rarer) != (p > 0.5));
+        }
         let count = if size * rarer < 30.0 { self.binomial_by_search(size, rarer) } else { self.btpe(size, rarer) };
         if p > 0.5 { size - count } else { count }
     }
 
-    #[inline]
     fn binomial_by_search(&mut self, size: f64, p: f64) -> f64 {
         let q = 1.0 - p;
-        let (odds, none) = (p / q, if size == 1.0 { q } else { q.powi(size as i32) });
+        let (odds, none) = (p / q, q.powi(size as i32));
         loop {
             let (mut u, mut mass) = (self.uniform(), none);
             for count in 0..=111 {
