@@ -9,6 +9,7 @@ mod build;
 mod cells;
 mod chart;
 mod colour;
+mod crowd;
 pub mod distribution;
 mod facet;
 mod figure;

@@ -31,7 +31,7 @@ fn stream(entries: &str, bytes: &[u8]) -> Vec<u8> {
 
 /// Adds a crowd of points as an image, after its mask.
 fn add_image(dots: &[Dot], area: Rect, objects: &mut Vec<Vec<u8>>) -> Result<()> {
-    let image = raster::crowd(dots, area)?;
+    let image = super::crowd::pixels(dots, area)?;
     let kind =
         format!("/Subtype/Image/Width {}/Height {}/BitsPerComponent 8/ColorSpace", image.width(), image.height());
     let pixels = image.pixels().iter().map(|pixel| pixel.demultiply());

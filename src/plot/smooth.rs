@@ -65,17 +65,17 @@ impl Knots {
     fn local_fit(&self, centre: f64, radius: f64, degree: usize) -> [f64; 3] {
         let radius = radius.max(1e-300);
         let near = self.x.partition_point(|x| *x <= centre - radius)..self.x.partition_point(|x| *x < centre + radius);
-        let (mut moments, mut squared, mut response) = ([0.0; 5], [0.0; 5], Vector3::zeros());
+        let (mut moments, mut squared, mut response) = ([0.0; 5], [0.0; 5], [0.0; 3]);
         for at in near {
             let offset = (self.x[at] - centre) / radius;
             let kernel = (1.0 - offset.abs().powi(3)).powi(3);
-            let powers =
-                [1.0, offset, offset * offset, offset.powi(3), offset.powi(4)].map(|p| p * kernel * self.weight[at]);
+            let (weight, square) = (kernel * self.weight[at], offset * offset);
+            let powers = [weight, weight * offset, weight * square, weight * offset * square, weight * square * square];
             for power in 0..5 {
                 moments[power] += powers[power];
                 squared[power] += powers[power] * kernel;
             }
-            response += Vector3::new(powers[0], powers[1], powers[2]) * self.y[at];
+            (0..3).for_each(|power| response[power] += powers[power] * self.y[at]);
         }
         // Where too few distinct points are near, a lower degree is all that they can support.
         let solved = (0..=degree).rev().find_map(|degree| {
@@ -88,7 +88,11 @@ impl Knots {
         });
         let Some(inverse) = solved else { return [f64::NAN; 3] };
         let first = inverse.column(0) / moments[0];
-        [first.dot(&response), first.dot(&(Matrix3::from_fn(|row, column| squared[row + column]) * first)), first[0]]
+        [
+            first.dot(&Vector3::from(response)),
+            first.dot(&(Matrix3::from_fn(|row, column| squared[row + column]) * first)),
+            first[0],
+        ]
     }
 }
 
@@ -121,9 +125,10 @@ pub fn lowess(x: &[f64], y: &[f64], span: f64, rounds: usize) -> (Vec<f64>, Vec<
     let (all, mut heights) = (Knots::of(&x, &y, None), y.clone());
     let Some([low, high]) = extent(&x).filter(|[low, high]| low < high) else { return (x, y) };
     let near = ((x.len() as f64 * span + 1e-7) as usize).clamp(2, x.len());
-    let mut trust = vec![1.0; x.len()];
-    for _ in 0..=rounds {
-        let knots = Knots::of(&x, &y, Some(&trust));
+    let mut trust: Option<Vec<f64>> = None;
+    for round in 0..=rounds {
+        let knots = trust.as_ref().map(|trust| Knots::of(&x, &y, Some(trust)));
+        let knots = knots.as_ref().unwrap_or(&all);
         // Points within a hundredth of the range of the last fit are put on the line to the next.
         let (mut done, mut next) = (0, 0);
         while done < x.len() {
@@ -137,12 +142,15 @@ pub fn lowess(x: &[f64], y: &[f64], span: f64, rounds: usize) -> (Vec<f64>, Vec<
             done = end;
             next = (x.partition_point(|other| *other <= x[next] + 0.01 * (high - low)) - 1).max(end);
         }
+        if round == rounds {
+            break;
+        }
         let misses: Vec<f64> = y.iter().zip(&heights).map(|(y, height)| (y - height).abs()).collect();
         let limit = 6.0 * quantile(&sorted(&misses), 0.5);
         if limit <= 1e-7 * misses.iter().sum::<f64>() / x.len() as f64 {
             break;
         }
-        trust = misses.iter().map(|miss| (1.0 - (miss / limit).min(1.0).powi(2)).powi(2)).collect();
+        trust = Some(misses.iter().map(|miss| (1.0 - (miss / limit).min(1.0).powi(2)).powi(2)).collect());
     }
     (x, heights)
 }

@@ -79,8 +79,13 @@ impl Check {
 
     fn names(&self, fit: &Fit, pen: &Pen, count: usize) -> Layer {
         let mut rows: Vec<usize> = (0..self.extremity.len()).filter(|row| self.extremity[*row].is_finite()).collect();
-        rows.sort_by(|a, b| self.extremity[*b].abs().total_cmp(&self.extremity[*a].abs()));
-        rows.truncate(count);
+        let further =
+            |a: &usize, b: &usize| self.extremity[*b].abs().total_cmp(&self.extremity[*a].abs()).then(a.cmp(b));
+        if count < rows.len() {
+            rows.select_nth_unstable_by(count, further);
+            rows.truncate(count);
+        }
+        rows.sort_unstable_by(further);
         let [x, y] = self.axes.each_ref().map(|(_, values)| rows.iter().map(|row| values[*row]).collect::<Vec<_>>());
         let (names, middle) =
             (fit.frame.rows.take(&rows).texts(), extent(&self.axes[0].1).map_or(0.0, |[low, high]| (low + high) / 2.0));
