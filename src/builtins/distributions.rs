@@ -109,7 +109,9 @@ impl<const N: usize> Parameters<N> {
     }
 
     fn at(&self, index: usize) -> [f64; N] {
-        std::array::from_fn(|which| recycled(&self.0[which], index))
+        let mut given = [0.0; N];
+        (0..N).for_each(|which| given[which] = recycled(&self.0[which], index));
+        given
     }
 }
 

@@ -334,10 +334,9 @@ impl Attempt<'_> {
             // It gets its name once the other arguments, which must not see it, have their values.
             self.registers.locals.push((Name::dots(), scalar?));
         }
-        self.registers.locals[start..]
-            .iter_mut()
-            .zip(parameters)
-            .for_each(|(local, parameter)| local.0 = parameter.name);
+        for (at, parameter) in parameters.iter().enumerate() {
+            self.registers.locals[start + at].0 = parameter.name;
+        }
         let outer = std::mem::replace(&mut self.base, start);
         let Flow::Returns(result) = self.statement(&closure.def.body, &closure.env, true, depth)? else { return None };
         self.registers.locals.truncate(start);

@@ -135,7 +135,7 @@ pub fn round(number: f64, decimals: f64) -> f64 {
     // A cast is one instruction on every processor, where `floor` may be a call.
     let below = scaled as i64;
     let above = below + i64::from((below as f64) < scaled);
-    let [low, high] = [below, above].map(|whole| whole as f64 / up * down);
+    let (low, high) = (below as f64 / up * down, above as f64 / up * down);
     let goes_down = (size - low < high - size) | (size - low == high - size) & (below % 2 == 0);
     [high, low][usize::from(goes_down)].copysign(number)
 }

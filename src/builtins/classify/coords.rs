@@ -29,6 +29,7 @@ struct Point {
 }
 
 impl Point {
+    #[inline]
     fn of(threshold: f64, table: Counts) -> Self {
         Self {
             threshold,
@@ -175,18 +176,22 @@ fn points(cx: &mut Cx, call: &Call, roc: &Roc) -> Result<Vec<Point>> {
             Choice::All => all().collect(),
             Choice::Best => {
                 let is_youden = call.choice(cx, "best.method", &[("youden", true), ("closest.topleft", false)])?;
-                let merit = |point: &Point| if is_youden { point.youden() } else { -point.distance() };
+                let merit = |table: Counts| {
+                    let point = Point::of(0.0, table);
+                    if is_youden { point.youden() } else { -point.distance() }
+                };
                 let (mut most, mut best) = (f64::NEG_INFINITY, Vec::new());
-                for point in all() {
-                    if merit(&point) > most {
-                        most = merit(&point);
+                for (place, table) in roc.tables().enumerate() {
+                    let own = merit(table);
+                    if own > most {
+                        most = own;
                         best.clear();
                     }
-                    if merit(&point) == most {
-                        best.push(point);
+                    if own == most {
+                        best.push((place, table));
                     }
                 }
-                best
+                best.into_iter().map(|(place, table)| Point::of(roc.threshold(place), table)).collect()
             }
             Choice::Corners => {
                 let points: Vec<Point> = all().collect();

@@ -68,10 +68,12 @@ impl Counts {
             / (self.false_positives as f64 * self.false_negatives as f64)
     }
 
+    #[inline]
     pub fn sensitivity(&self) -> f64 {
         rate(self.true_positives, self.events())
     }
 
+    #[inline]
     pub fn specificity(&self) -> f64 {
         rate(self.true_negatives, self.non_events())
     }

@@ -30,8 +30,8 @@ impl Curve {
         let mut curve = Self { cutoffs: Vec::with_capacity(rows + 1), positives: Vec::with_capacity(rows + 1) };
         let (mut true_positives, mut false_positives, mut cutoff) = (0, 0, None);
         for _ in 0..=rows {
-            let [case, control] =
-                [cases.get(true_positives), controls.get(false_positives)].map(|key| key.copied().unwrap_or(i64::MAX));
+            let next = |keys: &[i64], taken: usize| keys.get(taken).copied().unwrap_or(i64::MAX);
+            let (case, control) = (next(cases, true_positives), next(controls, false_positives));
             if cutoff != Some(case.min(control)) {
                 curve.cutoffs.push(cutoff.map_or(f64::INFINITY, |key: i64| f64::from_bits(reorder(!key) as u64)));
                 curve.positives.push((true_positives as u32, false_positives as u32));

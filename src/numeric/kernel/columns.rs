@@ -140,6 +140,8 @@ impl Columns<'_> {
             for (index, results) in results.chunks_mut(BLOCK).enumerate() {
                 let start = first + index * BLOCK;
                 block.load(start..start + results.len());
+                // A fresh page that is read before it is written faults twice, and stalls the other threads.
+                results.fill(0.0);
                 work(&mut block, results);
             }
         })

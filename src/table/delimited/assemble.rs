@@ -267,7 +267,8 @@ impl<'a> Assembly<'a> {
         if table.columns.is_empty() {
             table.columns = block.columns;
         } else {
-            let expected = fraction.map_or(2 * table.rows, |part| (1.03 * table.rows as f64 / part) as usize);
+            // Room that is never touched costs nothing, where too little would mean moving every column.
+            let expected = fraction.map_or(2 * table.rows, |part| (1.25 * table.rows as f64 / part) as usize);
             for (own, new) in table.columns.iter_mut().zip(block.columns) {
                 own.append(new, expected.min(self.most_rows)).map_err(|_| too_large(self.name))?;
             }
