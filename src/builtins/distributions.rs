@@ -110,7 +110,7 @@ impl<const N: usize> Parameters<N> {
 
     fn at(&self, index: usize) -> [f64; N] {
         let mut given = [0.0; N];
-        (0..N).for_each(|which| given[which] = recycled(&self.0[which], index));
+        for (which, value) in given.iter_mut().enumerate() { *value = recycled(&self.0[which], index); }
         given
     }
 }

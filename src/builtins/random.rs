@@ -56,6 +56,21 @@ pub fn rng(cx: &mut Cx) -> &mut Rng {
     rng
 }
 
+/// Does some work from a seed, and leaves the stream where it was.
+pub fn with_seed<T>(cx: &mut Cx, seed: i32, work: impl FnOnce(&mut Cx) -> T) -> T {
+    let stream = cx.state::<Stream>();
+    let before = (stream.rng.replace(Box::new(Rng::seeded(seed as u32))), std::mem::replace(&mut stream.has_seed, true));
+    let result = work(cx);
+    let stream = cx.state::<Stream>();
+    (stream.rng, stream.has_seed) = before;
+    result
+}
+
+/// Goes on from a seed that was itself drawn, so the script is no more repeatable than it was.
+pub fn reseed(cx: &mut Cx, seed: u32) {
+    cx.state::<Stream>().rng = Some(Box::new(Rng::seeded(seed)));
+}
+
 /// A count that goes up whenever something is drawn.
 pub fn uses(cx: &mut Cx) -> u64 {
     cx.state::<Stream>().uses

@@ -4,7 +4,7 @@ use crate::diagnostic::{Diagnostic, did_you_mean};
 
 const PACKAGES: &str = "base stats utils graphics grDevices datasets methods tidyverse dplyr tidyr tibble readr readxl \
     purrr stringr forcats lubridate magrittr rlang glue scales ggplot2 ggmosaic gridExtra grid ggpubr ggrepel RColorBrewer patchwork cowplot broom janitor mosaic plyr modelr reshape2 knitr \
-    rmarkdown here pROC ROCR caret caTools MASS car lmtest boot pscl aod ResourceSelection AER vcdExtra ISLR ISLR2 \
+    rmarkdown here pROC ROCR caret caTools MASS car lmtest sandwich splines boot pscl aod ResourceSelection AER vcdExtra ISLR ISLR2 \
     mlbench titanic palmerpenguins data.table";
 
 pub fn has_package(name: &str) -> bool {
@@ -31,13 +31,13 @@ const ABSENT: &[(&str, &str)] = &[
          `as.formula()`, and pick a column by name with `table[[name]]`.",
     ),
     (
-        "optim nlm nlminb mle mle2 maxLik",
-        "General optimisers are outside lgr's scope. `glm()` maximises a likelihood, and `optimize()` a function of one number.",
+        "nlm nlminb mle mle2 maxLik",
+"Use `optim()` on the negative log-likelihood.",
     ),
-    ("preProcess", "Standardise with `scale()`, and fill in missing values with `replace_na()`."),
+    ("findCorrelation", "Look at `cor(table)`, or at `vif(model)`."),
     (
-        "downSample upSample ovun.sample SMOTE",
-        "Draw the same number of rows from each class with `group_by()` and `slice_sample()`.",
+        "ovun.sample SMOTE ROSE",
+"Balance the classes with `downSample()` or `upSample()`.",
     ),
     ("colAUC", "Use `auc(outcomes, scores)`."),
     ("stem", "Use `hist()`."),
@@ -59,7 +59,7 @@ const ABSENT: &[(&str, &str)] = &[
         "conf_mat roc_auc roc_curve sens spec metrics",
         "tidymodels is outside lgr's scope. Use `confusion()`, `roc()` and `auc()`.",
     ),
-    ("vfold_cv train trainControl", "Fit with `glm()`, and cross-validate with `crossval(model, folds = 10)`."),
+    ("vfold_cv", "Fit with `glm()`, and cross-validate with `crossval(model, folds = 10)`."),
     (
         "knn lda qda naiveBayes multinom polr glmnet cv.glmnet lmer glmer lme gam rpart tree randomForest gbm svm \
          nnet neuralnet kmeans hclust prcomp princomp nls glm.nb coxph survfit clogit stan_glm brm regsubsets bestglm vglm",
@@ -80,7 +80,7 @@ const ABSENT: &[(&str, &str)] = &[
         "system system2 shell unlink file.remove file.rename download.file",
         "No function of lgr starts a process or deletes a file. `load()` reads a file or a URL.",
     ),
-    ("smooth.spline loess ksmooth", "For a smooth curve, use `lines(lowess(x, y))` or `geom_smooth()`."),
+    ("smooth.spline ksmooth", "For a smooth curve, use `lines(lowess(x, y))` or `geom_smooth()`."),
     (
         "jpeg tiff bmp postscript dev.copy dev.print",
         "lgr writes pictures with `ggsave()`, `png()`, `svg()` and `pdf()`.",
@@ -114,10 +114,10 @@ const ABSENT: &[(&str, &str)] = &[
     ),
     ("logitgof hosmerlem performance_hosmer HosmerLemeshowTest", "Use `hoslem.test(model$y, fitted(model))`."),
     ("dropterm addterm", "Use `drop1()` or `add1()`."),
-    ("ns bs rcs", "lgr has no splines. For a curve, use `poly(x, 3)`."),
+    ("rcs", "For a natural cubic spline, use `ns(x, df = 3)`."),
     ("emmeans", "Use `predict(model, newdata, type = \"response\")`, `margins(model)` or `plot_model(model)`."),
     (
-        "outlierTest influence.measures influencePlot",
+        "influencePlot",
         "Use `rstudent()`, `hatvalues()` and `cooks.distance()`, or `augment()` for all of them.",
     ),
     ("invlogit expit sigmoid ilogit", "Use `logistic(x)`."),

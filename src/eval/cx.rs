@@ -13,7 +13,7 @@ use crate::format::Options;
 use crate::host::limits::Limits;
 use crate::host::{Host, Monitor, Output, memory};
 use crate::syntax::{FunctionDef, Name};
-use crate::value::{Arg, Env, Function, Value};
+use crate::value::{Arg, Env, Function, Promise, Value};
 
 pub struct Cx {
     pub host: Box<dyn Host>,
@@ -33,6 +33,8 @@ pub struct Cx {
     pub(super) provided: HashMap<Name, Value>,
     /// The scopes of the closures that are running, innermost last.
     pub(super) frames: Vec<(Env, Option<Rc<FunctionDef>>)>,
+    /// What `on.exit()` has left for those scopes.
+    pub exits: Vec<(Env, Promise)>,
     /// Empty ones, kept for their room.
     pub(super) registers: Registers,
     pub(super) handlers: Vec<Handler>,
@@ -63,6 +65,7 @@ impl Cx {
             signatures: HashMap::new(),
             provided: HashMap::new(),
             frames: Vec::new(),
+            exits: Vec::new(),
             registers: Registers::default(),
             handlers: Vec::new(),
             jump: None,

@@ -137,6 +137,7 @@ impl Cx {
         let builtin = signature.builtin;
         if builtin.is_generic
             && let Some(method) = self.dispatch(signature, args).at(site.span)?
+            && !std::ptr::eq(method.builtin, builtin)
         {
             return self.apply_builtin(name, &method, args, site);
         }
@@ -181,7 +182,11 @@ impl Cx {
         });
         let scope = Env::new(Some(closure.env.clone()), bindings.collect());
         self.frames.push((scope.clone(), Some(def.clone())));
-        let result = self.eval(&def.body, &scope);
+        let mut result = self.eval(&def.body, &scope);
+        while let Some(at) = self.exits.iter().position(|(owner, _)| *owner == scope) {
+            let (_, code) = self.exits.remove(at);
+            result = self.on_the_way_out(|cx| cx.force(&code).map(drop)).and(result);
+        }
         self.frames.pop();
         let result = result.or_else(|error| self.land(error, &scope, site.span));
         scope.release();

@@ -1,14 +1,12 @@
 //! Fits, families and terms as a script sees them through `$`.
 
-use std::rc::Rc;
-
 use super::family::{Family, Link};
 use super::fit::{Fit, Method};
 use super::influence::ResidualKind;
 use super::schema::Coding;
 use super::terms::Terms;
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::value::{Axis, Formula, Function, NA_REAL, Native, Object, Prediction, Scale, Texts, Value, Vector};
+use crate::value::{Axis, Formula, NA_REAL, Native, Object, Prediction, Scale, Texts, Value, Vector};
 
 /// From its cells, column after column.
 pub fn matrix(cells: Vec<f64>, rows: Texts, columns: Texts) -> Vector {
@@ -194,7 +192,7 @@ impl Object for Family {
             }
             _ => Err(Diagnostic::error("wrong-type", refusal.clone())),
         };
-        Ok(Value::Function(Function::Native(Rc::new(Native { name: name.into(), body: Box::new(body) }))))
+        Ok(Native::function(name, body))
     }
 }
 

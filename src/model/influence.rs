@@ -34,6 +34,15 @@ impl Fit {
         Influence { fit: self, leverages: hats.map(|hat| if hat > ALL_OF_IT { 1.0 } else { hat }).collect() }
     }
 
+    /// For each kept coefficient, how far it moves when each row pulls on the score by so much.
+    pub(super) fn changes_by(&self, pulls: &[f64]) -> Vec<Vec<f64>> {
+        let columns = self.design.columns().select(self.kept());
+        let change = |covariances: &[f64]| {
+            columns.times(covariances).iter().zip(pulls).map(|(value, pull)| value * pull).collect()
+        };
+        self.unscaled_covariance().as_slice().chunks(self.rank().max(1)).map(change).collect()
+    }
+
     /// A value for each fitted row, under the rows' names.
     pub fn by_row(&self, values: impl Into<Vector>) -> Vector {
         values.into().with_names(self.frame.rows.texts())
@@ -103,13 +112,28 @@ impl Influence<'_> {
 
     /// For each kept coefficient, how much each row adds to it.
     pub fn changes_in_coefficients(&self) -> Vec<Vec<f64>> {
-        let (columns, weights) = (self.fit.design.columns().select(self.fit.kept()), self.fit.working_weights());
-        let pulls = self.each(ResidualKind::Deviance, |row, residual, hat| {
+        let weights = self.fit.working_weights();
+        self.fit.changes_by(&self.each(ResidualKind::Deviance, |row, residual, hat| {
             if hat < 1.0 { residual * weights[row].sqrt() / (1.0 - hat) } else { 0.0 }
-        });
-        let change = |covariances: &[f64]| {
-            columns.times(covariances).iter().zip(&pulls).map(|(value, pull)| value * pull).collect()
-        };
-        self.fit.unscaled_covariance().as_slice().chunks(self.fit.rank().max(1)).map(change).collect()
+        }))
+    }
+
+    /// Those changes, in standard errors.
+    pub fn scaled_changes(&self) -> Vec<Vec<f64>> {
+        let (mut changes, sigmas) = (self.changes_in_coefficients(), self.sigmas());
+        for (column, spread) in changes.iter_mut().zip(self.fit.inverse_root().row_iter()) {
+            let spread = spread.norm();
+            column.iter_mut().zip(&sigmas).for_each(|(change, sigma)| *change /= sigma * spread);
+        }
+        changes
+    }
+
+    /// The determinant of the coefficients' covariance without each row, over that with it.
+    pub fn covariance_ratios(&self) -> Vec<f64> {
+        let (sigmas, df) = (self.sigmas(), self.fit.residual_df() as f64);
+        self.each(ResidualKind::Deviance, |row, residual, hat| {
+            let square = (residual / sigmas[row]).powi(2) / (1.0 - hat);
+            (df / (df - 1.0 + square)).powi(self.fit.rank() as i32) / (1.0 - hat)
+        })
     }
 }

@@ -27,6 +27,7 @@ mod summary;
 pub mod terms;
 mod test_table;
 pub mod wording;
+mod robust;
 
 pub use checks::Concern;
 pub use contrast::Contrast;
@@ -41,6 +42,7 @@ pub use margins::Average;
 pub use predict::Rows;
 pub use printing::usual_digits;
 pub use response::Outcome;
+pub use robust::Allowance;
 pub use schema::{Coding, UnusedLevels};
 pub use submodels::{Submodels, wald};
 pub use summary::Summary;

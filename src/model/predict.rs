@@ -114,14 +114,27 @@ impl Fit {
         let mut constant = if has_intercept { coefficients[0] } else { 0.0 };
         let shares = self.layout().term_columns.iter().map(|term| {
             let positions: Vec<usize> = term.positions.clone().collect();
-            let share =
-                |design: &Design| design.columns().select(&positions).times(&coefficients[term.positions.clone()]);
-            let mean =
-                if has_intercept { share(&self.design).iter().sum::<f64>() / self.design.rows as f64 } else { 0.0 };
+            let (shares, mean) = self.centred_share(design, &positions, &coefficients[term.positions.clone()]);
             constant += mean;
-            share(design).into_iter().map(|value| value - mean).collect()
+            shares
         });
         (shares.collect(), constant)
+    }
+
+    /// A sum of some columns, less its mean in the fitted rows if there is an intercept; and that mean.
+    pub(super) fn centred_share(&self, design: &Design, positions: &[usize], factors: &[f64]) -> (Vec<f64>, f64) {
+        let share = |design: &Design| design.columns().select(positions).times(factors);
+        let mean = if self.terms().has_intercept { crate::numeric::describe::mean(&share(&self.design)) } else { 0.0 };
+        (share(design).into_iter().map(|value| value - mean).collect(), mean)
+    }
+
+    /// As [`Fit::term_shares`], each with the working residuals added.
+    pub fn partial_residuals(&self) -> (Vec<Vec<f64>>, f64) {
+        let ((mut columns, constant), left) = (self.term_shares(&self.design), self.residuals(super::ResidualKind::Working));
+        for column in &mut columns {
+            column.iter_mut().zip(&left).for_each(|(share, left)| *share += left);
+        }
+        (columns, constant)
     }
 
     /// The names that the predictors are made from, each once.

@@ -8,3 +8,6 @@ pub mod polynomials;
 pub mod random;
 pub mod root;
 pub mod spline;
+pub mod basis;
+pub mod eigen;
+pub mod optimum;

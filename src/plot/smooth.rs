@@ -60,9 +60,9 @@ impl Knots {
         (centre - x(low)).max(x(low + count - 1) - centre)
     }
 
-    /// A polynomial fitted near `centre`: its height there, that height's variance in units of the errors', and
-    /// the leverage of a point there.
-    fn local_fit(&self, centre: f64, radius: f64, degree: usize) -> [f64; 3] {
+    /// A polynomial fitted near `centre`: its height there, that height's variance in units of the errors', the
+    /// leverage of a point there, and its slope.
+    fn local_fit(&self, centre: f64, radius: f64, degree: usize) -> [f64; 4] {
         let radius = radius.max(1e-300);
         let near = self.x.partition_point(|x| *x <= centre - radius)..self.x.partition_point(|x| *x < centre + radius);
         let (mut moments, mut squared, mut response) = ([0.0; 5], [0.0; 5], [0.0; 3]);
@@ -75,7 +75,7 @@ impl Knots {
                 moments[power] += powers[power];
                 squared[power] += powers[power] * kernel;
             }
-            (0..3).for_each(|power| response[power] += powers[power] * self.y[at]);
+            for power in 0..3 { response[power] += powers[power] * self.y[at]; }
         }
         // Where too few distinct points are near, a lower degree is all that they can support.
         let solved = (0..=degree).rev().find_map(|degree| {
@@ -86,13 +86,20 @@ impl Knots {
             let matrix = Matrix3::from_fn(padded);
             matrix.try_inverse().filter(|_| matrix.determinant() > 1e-12)
         });
-        let Some(inverse) = solved else { return [f64::NAN; 3] };
+        let Some(inverse) = solved else { return [f64::NAN; 4] };
         let first = inverse.column(0) / moments[0];
         [
             first.dot(&Vector3::from(response)),
             first.dot(&(Matrix3::from_fn(|row, column| squared[row + column]) * first)),
             first[0],
+            if degree > 0 { inverse.column(1).dot(&Vector3::from(response)) / (moments[0] * radius) } else { 0.0 },
         ]
+    }
+
+    /// As [`Knots::local_fit`], over a share `span` of the points.
+    fn spanning_fit(&self, centre: f64, span: f64, degree: usize) -> [f64; 4] {
+        let near = ((self.count() as f64 * span + 1e-5) as usize).clamp(2, self.count());
+        self.local_fit(centre, self.radius(centre, near) * span.max(1.0).sqrt() * (1.0 + 1e-9), degree)
     }
 }
 
@@ -100,10 +107,7 @@ impl Knots {
 pub fn loess(x: &[f64], y: &[f64], weights: Option<&[f64]>, span: f64, degree: usize, count: usize) -> Option<Curve> {
     let knots = Knots::of(x, y, weights);
     let [low, high] = extent(&knots.x).filter(|[low, high]| low < high)?;
-    let near = ((knots.count() as f64 * span + 1e-5) as usize).clamp(2, knots.count());
-    let fit =
-        |centre| knots.local_fit(centre, knots.radius(centre, near) * span.max(1.0).sqrt() * (1.0 + 1e-9), degree);
-    let fits: Vec<[f64; 3]> = spaced(low, high, count).map(fit).collect();
+    let fits: Vec<_> = spaced(low, high, count).map(|centre| knots.spanning_fit(centre, span, degree)).collect();
     let [heights, variances, leverages] = [0, 1, 2].map(|part| fits.iter().map(|fit| fit[part]).collect::<Vec<_>>());
     // The fit at each point is read off the curve, which keeps the work in step with the number of points.
     let (mut squares, mut freedom) = (knots.scatter, knots.count() as f64);
@@ -114,6 +118,52 @@ pub fn loess(x: &[f64], y: &[f64], weights: Option<&[f64]>, span: f64, degree: u
     }
     let errors = variances.iter().map(|variance| (variance * squares / freedom).sqrt()).collect();
     Some(Curve { heights, errors, freedom })
+}
+
+/// Local regression as Cleveland and Grosse (1991) compute it: at the edges of small cells, with cubics between.
+pub struct Interpolated {
+    /// The place, height and slope at each edge.
+    edges: Vec<[f64; 3]>,
+    range: [f64; 2],
+}
+
+impl Interpolated {
+    pub fn of(x: &[f64], y: &[f64], span: f64, degree: usize) -> Option<Self> {
+        let range @ [low, high] = extent(x).filter(|[low, high]| low < high && x.iter().all(|x| x.is_finite()))?;
+        let (knots, x, margin) = (Knots::of(x, y, None), sorted(x), 0.005 * (high - low));
+        let fullest = ((x.len() as f64 * span * 0.2) as usize).max(1);
+        let (mut places, mut cells) = (vec![low - margin, high + margin], vec![&x[..]]);
+        while let Some(cell) = cells.pop() {
+            if cell.len() <= fullest {
+                continue;
+            }
+            // Ties stay together, so the cut moves to the nearest change of value.
+            let middle = (cell.len() - 1) / 2;
+            let [first, end] = [cell.partition_point(|x| *x < cell[middle]), cell.partition_point(|x| *x <= cell[middle])];
+            let cut = if end < cell.len() && (first == 0 || end - 1 - middle <= middle + 1 - first) { end } else { first };
+            if cut > 0 {
+                places.push(cell[cut - 1]);
+                cells.extend([&cell[..cut], &cell[cut..]]);
+            }
+        }
+        let edge = |place: f64| {
+            let [height, _, _, slope] = knots.spanning_fit(place, span, degree);
+            (!height.is_nan()).then_some([place, height, slope])
+        };
+        Some(Self { edges: sorted(&places).into_iter().map(edge).collect::<Option<_>>()?, range })
+    }
+
+    /// NA outside the points.
+    pub fn at(&self, x: f64) -> f64 {
+        if !(self.range[0]..=self.range[1]).contains(&x) {
+            return crate::value::NA_REAL;
+        }
+        let next = self.edges.partition_point(|edge| edge[0] <= x).clamp(1, self.edges.len() - 1);
+        let (left, right) = (self.edges[next - 1], self.edges[next]);
+        let width = right[0] - left[0];
+        let (u, v) = ((x - left[0]) / width, (right[0] - x) / width);
+        v * v * (left[1] * (1.0 + 2.0 * u) + left[2] * width * u) + u * u * (right[1] * (1.0 + 2.0 * v) - right[2] * width * v)
+    }
 }
 
 /// Cleveland's robust local lines (1979): the sorted x, and the height at each.

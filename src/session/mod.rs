@@ -15,7 +15,7 @@ use crate::eval::Cx;
 use crate::host::limits::Limits;
 use crate::host::{Host, memory};
 use crate::syntax::{Expr, Name, parse_statements};
-use crate::value::{Binding, Function, Native, Value};
+use crate::value::{Binding, Native, Value};
 
 /// What a script does after a statement fails. A syntax error always keeps the whole script from running, since
 /// where the broken statement ends is only a guess.
@@ -194,8 +194,7 @@ impl Session {
     /// # Ok::<(), lgr::Diagnostic>(())
     /// ```
     pub fn register(&mut self, name: &str, function: impl Fn(&[Value]) -> Result<Value> + 'static) {
-        let native = Native { name: name.into(), body: Box::new(function) };
-        self.cx.global.set(Name::new(name), Value::Function(Function::Native(native.into())));
+        self.cx.global.set(Name::new(name), Native::function(name, function));
     }
 
     /// The interpreter itself, for the modules that build on a session.

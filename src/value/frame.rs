@@ -195,6 +195,25 @@ impl Vector {
         })
     }
 
+    /// Each row `each` times in a row, and all of that `times` times.
+    pub fn repeat_rows(&self, each: usize, times: usize) -> Vector {
+        fn repeat<T: Copy>(items: &[T], each: usize, times: usize) -> Vec<T> {
+            if each == 1 {
+                return items.repeat(times);
+            }
+            let mut once = Vec::with_capacity(items.len() * each);
+            items.iter().for_each(|item| once.extend(std::iter::repeat_n(*item, each)));
+            if times == 1 { once } else { once.repeat(times) }
+        }
+        self.with_elements(match &self.data {
+            _ if !self.is_flat() => return self.take_rows(&repeat(&Vec::from_iter(0..self.row_count()), each, times)),
+            Data::Logical(items) => Data::Logical(repeat(items, each, times).into()),
+            Data::Integer(items) => Data::Integer(repeat(items, each, times).into()),
+            Data::Text(items) => Data::Text(items.with_codes(repeat(items.codes(), each, times).into())),
+            numbers => Data::Double(repeat(&numbers.doubles(), each, times).into()),
+        })
+    }
+
     /// Whether a row is one element and nothing else.
     pub fn is_flat(&self) -> bool {
         !self.is_list() && self.names().is_none() && self.axes().is_empty()

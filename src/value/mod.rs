@@ -69,6 +69,20 @@ pub struct Closure {
 pub struct Native {
     pub name: String,
     pub body: Box<NativeBody>,
+    /// What it was made from, where it has a class whose methods need that.
+    pub source: Option<Vector>,
+}
+
+impl Native {
+    pub fn function(name: &str, body: impl Fn(&[Value]) -> Result<Value> + 'static) -> Value {
+        Self { name: name.into(), body: Box::new(body), source: None }.into()
+    }
+}
+
+impl From<Native> for Value {
+    fn from(native: Native) -> Self {
+        Self::Function(Function::Native(native.into()))
+    }
 }
 
 pub type NativeBody = dyn Fn(&[Value]) -> Result<Value>;
@@ -174,6 +188,7 @@ impl Value {
         match self {
             Self::Null => vec!["NULL"],
             Self::Vector(vector) => vector.class(),
+            Self::Function(Function::Native(native)) if let Some(source) = &native.source => source.class(),
             Self::Function(_) => vec!["function"],
             Self::Formula(_) => vec!["formula"],
             Self::Language(expr) => vec![if expr.as_name().is_some() { "name" } else { "call" }],

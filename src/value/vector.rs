@@ -412,6 +412,11 @@ impl Vector {
         Some(self.element(self.names()?.position(name)?))
     }
 
+    /// As [`Vector::field`], where that is a vector.
+    pub fn part(&self, name: &str) -> Option<Vector> {
+        self.field(name)?.as_vector().cloned()
+    }
+
     /// Repeated or cut to `length` elements, without names.
     pub fn recycled(&self, length: usize) -> Self {
         if self.len() == length {

@@ -43,56 +43,34 @@ impl Stacking {
         Ok(Self { rows, columns, fastest })
     }
 
-    /// The long table's rows come in runs, one for each row or column of the wide one, whichever is slower.
-    fn runs(&self) -> (usize, usize) {
-        if self.fastest == Fastest::First { (self.columns, self.rows) } else { (self.rows, self.columns) }
-    }
-
-    /// `values` has one for each run if `is_slower`, and otherwise one for each place in a run.
-    fn repeat(&self, values: &Vector, is_slower: bool) -> Vector {
-        let (runs, length) = self.runs();
-        values.interleave(runs, length, if is_slower { [1, 0] } else { [0, 1] })
-    }
-
     pub fn repeat_rows(&self, frame: &Frame) -> Frame {
-        let columns = frame.columns.iter().map(|column| self.repeat(column, self.fastest == Fastest::Last)).collect();
+        let (each, times) = if self.fastest == Fastest::First { (1, self.columns) } else { (self.columns, 1) };
+        let columns = frame.columns.iter().map(|column| column.repeat_rows(each, times)).collect();
         Frame { columns, rows: RowNames::Automatic(self.rows * self.columns), ..frame.clone() }
     }
 
     /// `labels` has a value for each stacked column.
     pub fn repeat_labels(&self, labels: &Vector) -> Vector {
-        self.repeat(labels, self.fastest == Fastest::First)
+        if self.fastest == Fastest::First { labels.repeat_rows(self.rows, 1) } else { labels.repeat_rows(1, self.rows) }
     }
 
     pub fn stack(&self, columns: &[Vector], subject: &str) -> Result<Vector> {
-        let is_double = |column: &Vector| column.type_of() == Type::Double && column.attributes().is_none();
         if self.fastest == Fastest::First {
             return combine(columns, subject);
         }
-        if !columns.iter().all(is_double) {
-            return Ok(combine(columns, subject)?.interleave(self.rows, self.columns, [1, self.rows]));
+        let is_bare = |column: &Vector| column.is_numeric() && column.attributes().is_none();
+        if !(columns.iter().all(is_bare) && columns.iter().any(|column| column.type_of() == Type::Double)) {
+            let source = |cell: usize| cell % self.columns * self.rows + cell / self.columns;
+            return Ok(combine(columns, subject)?.gather(self.rows * self.columns, source));
         }
         // The usual case needs no copy of the columns end to end.
-        let columns: Vec<_> = columns.iter().map(Vector::doubles).collect();
-        let columns: Vec<&[f64]> = columns.iter().map(|column| &column[..]).collect();
-        let mut cells = Vec::with_capacity(self.rows * self.columns);
-        (0..self.rows).for_each(|row| cells.extend(columns.iter().map(|column| column[row])));
-        Ok(cells.into())
-    }
-}
-
-impl Vector {
-    /// `runs` runs of `length` rows. The source moves by `steps` from one run to the next, and within a run.
-    fn interleave(&self, runs: usize, length: usize, steps: [usize; 2]) -> Vector {
-        // Counting is several times cheaper than dividing.
-        let (mut start, mut place) = (0, 0);
-        self.gather(runs * length, |_| {
-            if place == length {
-                (start, place) = (start + steps[0], 0);
+        let mut cells = vec![0.0; self.rows * self.columns];
+        for (at, column) in columns.iter().enumerate() {
+            for (row, value) in column.doubles().iter().enumerate() {
+                cells[row * self.columns + at] = *value;
             }
-            place += 1;
-            start + (place - 1) * steps[1]
-        })
+        }
+        Ok(cells.into())
     }
 }
 

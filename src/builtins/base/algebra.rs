@@ -5,6 +5,7 @@ use nalgebra::{DMatrix, DMatrixView};
 use super::matrices::Matrix;
 use crate::eval::prelude::*;
 use crate::host::Monitor;
+use crate::numeric::eigen::Eigen;
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::new("%*%(x, y)", |cx, call| {
@@ -124,23 +125,16 @@ fn solve(cx: &mut Cx, call: &Call) -> Result<Value> {
     Ok(Matrix { cells: buffer(solution), rows: matrix.columns, ..sides }.into())
 }
 
-fn eigen(cx: &mut Cx, call: &Call) -> Result<Value> {
-    let (_, cells) = factorable(cx, call, "x")?;
+pub fn symmetric_eigen(cx: &mut Cx, call: &Call, parameter: &str) -> Result<(Matrix, Eigen)> {
+    let (matrix, cells) = factorable(cx, call, parameter)?;
     let is_symmetric = (&cells - cells.transpose()).amax() <= 1e-10 * cells.amax();
-    let found = is_symmetric.then(|| cells.try_symmetric_eigen(f64::EPSILON, 100_000)).flatten();
-    let found = found.ok_or_else(|| call.invalid("x", "In lgr, `eigen()` takes only a symmetric matrix."))?;
-    let mut order: Vec<usize> = (0..found.eigenvalues.len()).collect();
-    order.sort_by(|a, b| found.eigenvalues[*b].total_cmp(&found.eigenvalues[*a]));
-    let vectors =
-        Vector::from(buffer(found.eigenvectors.select_columns(&order)))
-            .with_axes(vec![Axis::new(order.len(), None); 2]);
+    let refusal = || call.invalid(parameter, format!("In lgr, `{}()` takes only a symmetric matrix.", call.name));
+    Ok((matrix, is_symmetric.then(|| Eigen::of(cells)).flatten().ok_or_else(refusal)?))
+}
+
+fn eigen(cx: &mut Cx, call: &Call) -> Result<Value> {
+    let Eigen { values, vectors } = symmetric_eigen(cx, call, "x")?.1;
+    let vectors = Vector::from(buffer(vectors)).with_axes(vec![Axis::new(values.len(), None); 2]);
     let vectors = if call.get(cx, "only.values")? { Value::Null } else { vectors.into() };
-    Ok(Vector::record([
-        (
-            "values",
-            buffer(DMatrix::from_iterator(order.len(), 1, order.iter().map(|at| found.eigenvalues[*at]))).into(),
-        ),
-        ("vectors", vectors),
-    ])
-    .into())
+    Ok(Vector::record([("values", values.into()), ("vectors", vectors)]).into())
 }

@@ -13,6 +13,18 @@ pub static BUILTINS: &[Builtin] = &[
     .own_visibility()
     .doc("Leave a function with a value. Without it, a function gives its last value.")
     .example("sign_of <- function(x) { if (x < 0) return(\"negative\"); \"positive\" }"),
+    Builtin::new("on.exit(expr, add = FALSE)", |cx, call| {
+        let code = call.required("expr")?.promise.clone();
+        let Some(scope) = cx.function_scope(call.env) else { return Ok(Value::Null) };
+        if !call.get::<bool>(cx, "add")? {
+            cx.exits.retain(|(owner, _)| *owner != scope);
+        }
+        cx.exits.push((scope, code));
+        Ok(Value::Null)
+    })
+    .invisible()
+    .doc("Inside a function, code to run when it ends, with or without an error.")
+    .example("(function() { on.exit(print(\"last\")); print(\"first\") })()"),
     Builtin::new("switch(EXPR, ...)", switch)
         .own_visibility()
         .doc("Choose by name or position. An empty case falls through, and a last one with no name is the default.")

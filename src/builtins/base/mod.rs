@@ -25,3 +25,4 @@ pub mod summaries;
 pub mod tables;
 pub mod types;
 pub mod workspace;
+pub mod optim;

@@ -171,13 +171,15 @@ fn rep(cx: &mut Cx, call: &Call) -> Result<Value> {
     let total = times.iter().fold(0_usize, |total, count| total.saturating_add(*count as usize));
     let length = wanted.unwrap_or(if times.len() == 1 { once.saturating_mul(total) } else { total });
     room_for::<[usize; 2]>(length)?;
+    if x.is_flat() && wanted.is_none() && times.len() == 1 && length > 0 {
+        return Ok(x.repeat_rows(each, total).into());
+    }
     let elements = (0..x.len()).flat_map(|at| std::iter::repeat_n(at, each));
     let positions: Vec<usize> = match wanted {
         None if times.len() != 1 => {
             elements.zip(times.iter()).flat_map(|(at, count)| std::iter::repeat_n(at, *count as usize)).collect()
         }
         _ if once == 0 => vec![MISSING; length],
-        _ if x.len() == 1 => vec![0; length],
         _ => elements.cycle().take(length).collect(),
     };
     Ok(x.take(&positions).into())

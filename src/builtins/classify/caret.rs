@@ -14,6 +14,7 @@ use crate::syntax::quote;
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::new("confusionMatrix(data, reference, positive, dnn = c(\"Prediction\", \"Reference\"), mode = \"sens_spec\")", confusion_matrix)
+        .generic()
         .doc(
             "caret's confusion table, from predicted and then actual classes as factors, or from a table with the predictions \
              in its rows. The event is the first level unless `positive` names another.",
@@ -41,15 +42,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("recall(data, reference, relevant)", |cx, call| rate(cx, call, "relevant", 0, Counts::sensitivity))
         .doc("The same as `sensitivity()`.")
         .example("recall(factor(mtcars$vs), factor(mtcars$am), relevant = \"1\")"),
-    Builtin::new("postResample(pred, obs)", |cx, call| {
-let args = [call.required("pred")?, call.required("obs")?].map(|arg| Arg { name: None, ..arg.clone() });
-let result = cx.quietly(|cx| call.builtin(cx, "confusionMatrix", &args))?;
-let overall = result.as_vector().and_then(|result| Vector::from_value(&result.field("overall")?));
-Ok(overall.map_or(Value::Null, |overall| overall.take(&[0, 1]).into()))
-})
-.doc("The accuracy of predicted classes, and Cohen's kappa. Both arguments are factors.")
-.example("postResample(factor(mtcars$vs), factor(mtcars$am))"),
-Builtin::new("F_meas(data, reference, relevant)", |cx, call| rate(cx, call, "relevant", 0, |table| table.f_score(0.5)))
+    Builtin::new("F_meas(data, reference, relevant)", |cx, call| rate(cx, call, "relevant", 0, |table| table.f_score(0.5)))
         .doc("The F1 score: the harmonic mean of precision and recall.")
         .example("F_meas(factor(mtcars$vs), factor(mtcars$am), relevant = \"1\")"),
 ];

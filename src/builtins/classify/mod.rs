@@ -9,3 +9,5 @@ pub mod rocr;
 pub mod splitting;
 pub mod validation;
 pub mod verbs;
+pub mod preparing;
+pub mod training;

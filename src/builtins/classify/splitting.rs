@@ -91,7 +91,7 @@ fn rows_of_each(classes: &Vector) -> Vec<Vec<usize>> {
 }
 
 /// "Fold01" to "Fold10".
-fn numbered(prefix: &str, count: usize) -> Texts {
+pub fn numbered(prefix: &str, count: usize) -> Texts {
     let width = count.to_string().len();
     Texts::of((1..=count).map(|number| format!("{prefix}{number:0width$}")))
 }

@@ -4,6 +4,7 @@ pub mod adjust;
 pub mod counts;
 pub mod numbers;
 pub mod report;
+pub mod planning;
 
 use crate::eval::prelude::*;
 use crate::model::hypothesis::{Alternative, Question};

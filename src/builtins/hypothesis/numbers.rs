@@ -47,6 +47,10 @@ pub static BUILTINS: &[Builtin] = &[
         .masked("x formula subset", "data")
         .doc("Test that two measurements are uncorrelated. `method` may also be \"spearman\" or \"kendall\".")
         .example("cor.test(mtcars$mpg, mtcars$wt)"),
+    Builtin::new("ks.test(x, y, ..., alternative = \"two.sided\", formula, data, subset)", distributions)
+        .masked("x formula subset", "data")
+        .doc("Compare the whole distributions of two groups, or of one with a function such as \"pnorm\".")
+        .example("ks.test(mpg ~ am, data = mtcars)"),
     Builtin::new("shapiro.test(x)", |cx, call| {
         let numbers = known(&call.get::<Buffer<f64>>(cx, "x")?);
         if !((3..=5000).contains(&numbers.len()) && Sample::of(&numbers).squares > 0.0) {
@@ -255,4 +259,28 @@ fn correlation(cx: &mut Cx, call: &Call) -> Result<Value> {
         None => hypothesis::pearson(&x, &y, question(cx, call)?),
     };
     Report::new(test, names.join(" and ")).finish(cx)
+}
+
+fn distributions(cx: &mut Cx, call: &Call) -> Result<Value> {
+    use hypothesis::Alternative;
+    let alternative = question(cx, call)?.alternative;
+    let names_function = call.get::<Option<Value>>(cx, "y")?.is_some_and(|y| y.as_str().is_some() || matches!(y, Value::Function(_)));
+    let (test, name, other) = if names_function {
+        let (x, function): (_, Function) = (crate::plot::table::sorted(&known(&call.get::<Buffer<f64>>(cx, "x")?)), call.get(cx, "y")?);
+        let has_ties = x.windows(2).any(|pair| pair[0] == pair[1]);
+        let chances = Buffer::<f64>::from_value(&call.apply_with_dots(cx, &function, [x.into()])?)
+            .filter(|chances| !chances.is_empty() && chances.iter().all(|chance| (0.0..=1.0).contains(chance)))
+            .ok_or_else(|| call.invalid("y", "This needs known numbers, and a function that gives a probability for each."))?;
+        (hypothesis::one_distribution(&chances, has_ties, alternative), call.code("x"), "the null hypothesis")
+    } else {
+        let samples = Samples::of(cx, call)?;
+        let [x, y] = samples.two(call, 1)?;
+        (hypothesis::two_distributions(x, y, alternative), samples.name, "that of y")
+    };
+    let side = match alternative {
+        Alternative::TwoSided => "two-sided".into(),
+        Alternative::Less => format!("the CDF of x lies below {other}"),
+        Alternative::Greater => format!("the CDF of x lies above {other}"),
+    };
+    Report { more: vec![("alternative", side.into())], ..Report::new(test, name) }.finish(cx)
 }

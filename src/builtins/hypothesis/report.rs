@@ -18,7 +18,7 @@ pub static BUILTINS: &[Builtin] = &[Builtin::new("print.htest(x, digits)", |cx, 
 
 pub struct Report {
     pub test: Test,
-    data_name: String,
+    pub data_name: String,
     /// Whether the degrees of freedom are kept as an integer.
     pub has_whole_parameters: bool,
     /// Further parts, such as the expected counts.
@@ -123,7 +123,7 @@ fn printout(test: &Vector, options: Options) -> String {
                 format!(
                     "alternative hypothesis: true {} is {relation} {}\n",
                     escape_controls(null.names().map_or("", |names| names.str(0))),
-                    null.texts().str(0)
+                    format_number(null.doubles()[0], options)
                 )
             }
             Some(null) => format!("alternative hypothesis: {side}\nnull values:\n{}", print_plain(null, &style)),

@@ -5,17 +5,9 @@ use crate::eval::prelude::*;
 use crate::model::{Fit, Influence, ResidualKind, matrix};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::new("residuals(object, type)", |cx, call| {
-        if let Value::Vector(list) = call.get(cx, "object")? && let Some(own) = list.field("residuals").filter(|_| list.is_list()) {
-            return Ok(own);
-        }
-        let fit = model(cx, call, "object")?;
-        let usual = if fit.is_linear() { ResidualKind::Response } else { ResidualKind::Deviance };
-        let kind = if call.has("type") { call.choice(cx, "type", &KINDS)? } else { usual };
-        Ok(fit.padded(fit.residuals(kind)).into())
-    })
+    Builtin::new("residuals(object, type)", residuals)
     .also(&["resid"])
-    .doc("A model's residuals. For `glm()`, `type` is \"deviance\" unless it is \"pearson\", \"working\" or \"response\".")
+    .doc("A model's residuals. For `glm()`, `type` is \"deviance\" unless it is \"pearson\", \"working\", \"response\" or \"partial\".")
     .example("head(residuals(glm(am ~ wt, data = mtcars, family = binomial), type = \"pearson\"))"),
     Builtin::new("rstandard(model, type = \"deviance\")", |cx, call| {
         let kind = call.choice(cx, "type", &KINDS[..2])?;
@@ -35,6 +27,9 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("dffits(model)", |cx, call| by_row(cx, call, &|influence| influence.changes_in_fit()))
         .doc("How far each row moves its own fitted value, in standard errors.")
         .example("head(dffits(lm(mpg ~ wt, data = mtcars)))"),
+    Builtin::new("covratio(model)", |cx, call| by_row(cx, call, &|influence| influence.covariance_ratios()))
+        .doc("How much leaving each row out would inflate the covariance of the coefficients.")
+        .example("head(covratio(lm(mpg ~ wt, data = mtcars)))"),
     Builtin::new("dfbeta(model)", |cx, call| {
         let fit = model(cx, call, "model")?;
         Ok(by_coefficient(&fit, fit.influence().changes_in_coefficients()).into())
@@ -43,13 +38,7 @@ pub static BUILTINS: &[Builtin] = &[
     .example("head(dfbeta(glm(am ~ wt, data = mtcars, family = binomial)))"),
     Builtin::new("dfbetas(model)", |cx, call| {
         let fit = model(cx, call, "model")?;
-        let influence = fit.influence();
-        let (mut changes, sigmas) = (influence.changes_in_coefficients(), influence.sigmas());
-        for (column, spread) in changes.iter_mut().zip(fit.inverse_root().row_iter()) {
-            let spread = spread.norm();
-            column.iter_mut().zip(&sigmas).for_each(|(change, sigma)| *change /= sigma * spread);
-        }
-        Ok(by_coefficient(&fit, changes).into())
+        Ok(by_coefficient(&fit, fit.influence().scaled_changes()).into())
     })
     .doc("As `dfbeta()`, in standard errors.")
     .example("head(dfbetas(glm(am ~ wt, data = mtcars, family = binomial)))"),
@@ -84,4 +73,21 @@ fn by_row(cx: &mut Cx, call: &Call, measure: &dyn Fn(&Influence) -> Vec<f64>) ->
 
 fn by_coefficient(fit: &Fit, columns: Vec<Vec<f64>>) -> Vector {
     fit.padded(matrix(columns.concat(), fit.frame.rows.texts(), fit.kept_names()))
+}
+
+fn residuals(cx: &mut Cx, call: &Call) -> Result<Value> {
+    if let Value::Vector(list) = call.get(cx, "object")?
+        && let Some(own) = list.field("residuals").filter(|_| list.is_list())
+    {
+        return Ok(own);
+    }
+    let fit = model(cx, call, "object")?;
+    let usual = if fit.is_linear() { ResidualKind::Response } else { ResidualKind::Deviance };
+    let kinds: Vec<_> = KINDS.map(|(name, kind)| (name, Some(kind))).into_iter().chain([("partial", None)]).collect();
+    if let Some(kind) = if call.has("type") { call.choice(cx, "type", &kinds)? } else { Some(usual) } {
+        return Ok(fit.padded(fit.residuals(kind)).into());
+    }
+    let (columns, constant) = fit.partial_residuals();
+    let columns = matrix(columns.concat(), fit.frame.rows.texts(), Texts::of(fit.terms().labels()));
+    Ok(fit.padded(columns).with_attribute("constant", constant).into())
 }

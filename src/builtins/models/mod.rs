@@ -15,6 +15,11 @@ mod several;
 pub mod tables;
 pub mod variables;
 pub mod wald;
+pub mod robust;
+pub mod reporting;
+pub mod outliers;
+pub mod simulate;
+pub mod curves;
 
 use std::rc::Rc;
 

@@ -83,6 +83,7 @@ pub static BUILTINS: &[Builtin] = &[
     .doc("The covariance matrix of the coefficients. The square roots of its diagonal are their standard errors.")
     .example("vcov(glm(am ~ wt, data = mtcars, family = binomial))"),
     Builtin::new("confint(object, parm, level = 0.95)", |cx, call| intervals(cx, call, false))
+        .generic()
         .also(&["confint.glm", "confint.lm"])
         .doc("Confidence intervals for coefficients: from the profile likelihood for `glm()`, and from t for `lm()`.")
         .example("exp(confint(glm(am ~ wt, data = mtcars, family = binomial)))"),
@@ -164,13 +165,18 @@ pub fn chosen(cx: &mut Cx, call: &Call, fit: &Fit, parameter: &str) -> Result<Ve
     })
 }
 
+/// "2.5 %" and "97.5 %".
+pub fn interval_labels(cx: &Cx, level: f64) -> Texts {
+    let percents = [50.0 * (1.0 - level), 50.0 * (1.0 + level)];
+    let options = Options { scipen: 100, ..cx.options.with_digits(3) };
+    Texts::of(format_numbers(&percents, options, 0).iter().map(|percent| format!("{} %", percent.trim())))
+}
+
 fn intervals(cx: &mut Cx, call: &Call, is_wald: bool) -> Result<Value> {
     let (fit, level) = (model(cx, call, "object")?, share(cx, call, "level")?);
     let positions = chosen(cx, call, &fit, "parm")?;
     let limits = if is_wald { fit.wald_intervals(&positions, level) } else { fit.intervals(&positions, level, cx)? };
-    let percents = [50.0 * (1.0 - level), 50.0 * (1.0 + level)];
-    let options = Options { scipen: 100, ..cx.options.with_digits(3) };
-    let labels = Texts::of(format_numbers(&percents, options, 0).iter().map(|percent| format!("{} %", percent.trim())));
+    let labels = interval_labels(cx, level);
     if let ([only], false) = (&limits[..], is_wald || fit.is_linear()) {
         return Ok(Vector::from(only.to_vec()).with_names(labels).into());
     }

@@ -10,6 +10,7 @@ pub static BUILTINS: &[Builtin] = &[Builtin::new(
     "predict(object, newdata, type = \"link\", se.fit = FALSE, interval = \"none\", level = 0.95, na.action = na.pass)",
     predict,
 )
+.generic()
 .also(&["predict.glm", "predict.lm"])
 .doc(
     "Predict for the fitted rows or for `newdata`. A logistic model gives log-odds unless `type = \"response\"` asks \
@@ -103,13 +104,21 @@ fn predict(cx: &mut Cx, call: &Call) -> Result<Value> {
         None => fit.padded(values),
     };
     let row_names = || rows.map_or(&fit.frame.rows, |rows| &rows.names).texts();
+    let with_errors = |predicted: Vector, errors: Vector| {
+        let mut parts = vec![("fit", predicted.into()), ("se.fit", errors.into())];
+        parts.extend(fit.is_linear().then(|| ("df", fit.residual_df().into())));
+        parts.push(("residual.scale", fit.dispersion().sqrt().into()));
+        Value::from(Vector::record(parts))
+    };
     if kind == Kind::Terms {
-        if wants_errors || interval != Interval::None {
-            return Err(call.invalid("type", "lgr has no standard errors or intervals for `type = \"terms\"`."));
+        if interval != Interval::None {
+            return Err(call.invalid("type", "lgr has no intervals for `type = \"terms\"`.").help("Ask for `se.fit = TRUE`."));
         }
-        let (shares, constant) = fit.term_shares(rows.map_or(&fit.design, |rows| &rows.design));
-        let shares = matrix(shares.concat(), row_names(), Texts::of(fit.terms().labels()));
-        return Ok(by_row(shares).with_attribute("constant", constant).into());
+        let by_term = |columns: Vec<Vec<f64>>| by_row(matrix(columns.concat(), row_names(), Texts::of(fit.terms().labels())));
+        let design = rows.map_or(&fit.design, |rows| &rows.design);
+        let (shares, constant) = fit.term_shares(design);
+        let shares = by_term(shares).with_attribute("constant", constant);
+        return Ok(if wants_errors { with_errors(shares, by_term(fit.term_errors(design))) } else { shares.into() });
     }
     let mut predicted = values(&fit, rows, kind, call.span);
     if interval != Interval::None {
@@ -128,8 +137,5 @@ fn predict(cx: &mut Cx, call: &Call) -> Result<Value> {
     let is_lone = errors.len() == 1 && (fit.is_linear() || matches!(kind, Kind::Link));
     let errors =
         if is_lone || fit.is_linear() && rows.is_none() { by_row(errors).with_names(None) } else { by_row(errors) };
-    let mut parts = vec![("fit", by_row(predicted).into()), ("se.fit", errors.into())];
-    parts.extend(fit.is_linear().then(|| ("df", fit.residual_df().into())));
-    parts.push(("residual.scale", fit.dispersion().sqrt().into()));
-    Ok(Vector::record(parts).into())
+    Ok(with_errors(by_row(predicted), errors))
 }

@@ -10,7 +10,7 @@ use crate::model::wald;
 use crate::model::wording::plain;
 use crate::numeric::decimal;
 
-pub static BUILTINS: &[Builtin] = &[Builtin::new("linearHypothesis(model, hypothesis.matrix, rhs, test)", linear_hypothesis)
+pub static BUILTINS: &[Builtin] = &[Builtin::new("linearHypothesis(model, hypothesis.matrix, rhs, test, vcov.)", linear_hypothesis)
     .doc("The Wald test of equations in the coefficients, such as \"a = b\" or \"2 * a - b = 1\". A matrix with `rhs` says the same in numbers.")
     .example("linearHypothesis(glm(vs ~ wt + drat, data = mtcars, family = binomial), \"wt = drat\")")];
 
@@ -93,7 +93,7 @@ fn linear_hypothesis(cx: &mut Cx, call: &Call) -> Result<Value> {
     let estimates: Vec<f64> = fit.table().iter().map(|row| row.estimate).collect();
     let statistic = wald(
         &estimates,
-        &fit.covariance(),
+        &super::robust::covariance(cx, call, "model", &fit)?,
         &combinations,
         &equations.iter().map(|shares| shares[names.len()]).collect::<Vec<_>>(),
     );
@@ -104,17 +104,18 @@ fn linear_hypothesis(cx: &mut Cx, call: &Call) -> Result<Value> {
         ));
     }
     let (df, residual_df, mut table) = (equations.len() as f64, fit.residual_df() as f64, Table::default());
-    let squares = statistic * fit.dispersion();
+    let (squares, has_squares) = (statistic * fit.dispersion(), fit.is_linear() && !call.has("vcov."));
     table.add("Res.Df", [residual_df + df, residual_df]);
-    fit.is_linear().then(|| table.add("RSS", [fit.deviance() + squares, fit.deviance()]));
+    has_squares.then(|| table.add("RSS", [fit.deviance() + squares, fit.deviance()]));
     table.add("Df", [NA_REAL, df]);
-    fit.is_linear().then(|| table.add("Sum of Sq", [NA_REAL, squares]));
+    has_squares.then(|| table.add("Sum of Sq", [NA_REAL, squares]));
     let columns = match is_f {
         true => [("F", statistic / df), ("Pr(>F)", f_p(statistic / df, df, residual_df))],
         false => [("Chisq", statistic), ("Pr(>Chisq)", chi_squared_p(statistic, df))],
     };
     columns.into_iter().for_each(|(name, value)| table.add(name, [NA_REAL, value]));
     let lines: String = equations.iter().map(|shares| spelt(shares, &names) + "\n").collect();
-    let models = format!("Model 1: restricted model\nModel 2: {}\n", formula_text(&fit));
+    let note = if call.has("vcov.") { "\nNote: Coefficient covariance matrix supplied.\n" } else { "" };
+    let models = format!("Model 1: restricted model\nModel 2: {}\n{note}", formula_text(&fit));
     Ok(table.finish(None, &["\nLinear hypothesis test:", &lines, &models]).into())
 }

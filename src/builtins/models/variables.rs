@@ -106,6 +106,7 @@ fn column(cx: &mut Cx, variable: &Variable, env: &Env) -> Result<Column> {
     let learnt: &[(&str, &str)] = match variable.expr.as_call() {
         Some((name, _)) if name == "scale" => &[("center", "scaled:center"), ("scale", "scaled:scale")],
         Some((name, _)) if name == "poly" => &[("coefs", "coefs")],
+        Some((name, _)) if name == "ns" || name == "bs" => &[("knots", "knots"), ("Boundary.knots", "Boundary.knots")],
         _ => &[],
     };
     let mut column = Column::new(variable.clone(), values);
@@ -115,10 +116,15 @@ fn column(cx: &mut Cx, variable: &Variable, env: &Env) -> Result<Column> {
             let value = column.values.attribute(attribute).cloned().or((name == "scale").then(|| false.into()))?;
             Some(Argument::new(Some(Name::new(parameter)), value.to_expr()))
         });
-        let own = own.filter(|argument| argument.name.is_none_or(|name| name != "coefs"));
+        let own = own.filter(|argument| argument.name.is_none_or(|name| learnt.iter().all(|(known, _)| name != *known)));
         column.for_new_rows = Expr::call(&name, own.cloned().chain(kept).collect());
     }
     Ok(column)
+}
+
+/// What the left of the formula holds.
+pub fn outcome(cx: &mut Cx, origin: &Origin) -> Result<Option<Vector>> {
+    origin.formula.left.as_ref().map_or(Ok(None), |left| evaluate(cx, left, &scope(origin, &origin.formula.env)))
 }
 
 /// The formula's terms, and its variables in the rows that `subset` keeps.

@@ -7,7 +7,7 @@ use super::{model, named, show};
 use crate::diagnostic::list_some;
 use crate::eval::prelude::*;
 use crate::format::{Style, format_number, format_numbers, print_plain};
-use crate::model::{Role, Summary, TestTable, matrix};
+use crate::model::{Role, TestTable, matrix};
 use crate::value::RowNames;
 
 pub static BUILTINS: &[Builtin] = &[
@@ -28,14 +28,7 @@ pub static BUILTINS: &[Builtin] = &[
     .invisible()
     .doc("Print a Wald test.")
     .example("wald.test(b = c(1, 2), Sigma = matrix(c(1, 0, 0, 1), 2), Terms = 2)"),
-    Builtin::new("coeftest(x)", |cx, call| {
-        let fit = model(cx, call, "x")?;
-        let given_dispersion = (!fit.is_linear()).then(|| fit.dispersion());
-        Ok(Summary { fit, given_dispersion }.coefficients().with_class(&["coeftest"]).into())
-    })
-    .doc("The table of a model's coefficients and their tests.")
-    .example("coeftest(glm(am ~ wt, data = mtcars, family = binomial))"),
-Builtin::new("printCoefmat(x, digits, signif.stars)", |cx, call| {
+    Builtin::new("printCoefmat(x, digits, signif.stars)", |cx, call| {
 let text = coefficient_table(cx, call)?.1;
 show(cx, call, &text)
 })
@@ -71,6 +64,7 @@ Builtin::new("vif(mod)", vif)
         let rows = RowNames::Labels(Texts::of(table.iter().map(|row| fit.names().str(row.position))));
         Ok(Frame { rows, ..Frame::new([("Overall", table.iter().map(|row| row.statistic.abs()).collect())], Flavor::Base) }.into())
     })
+    .generic()
     .doc("The size of each coefficient's z or t statistic. As in caret, `scale` changes nothing for these models.")
     .example("varImp(glm(vs ~ wt + disp, data = mtcars, family = binomial))"),
 ];

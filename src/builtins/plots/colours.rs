@@ -145,5 +145,5 @@ fn ramp(cx: &mut Cx, call: &Call) -> Result<Value> {
         };
         Ok(Texts::of(spaced(0.0, 1.0, count).map(|share| mix(share).hex())).into())
     };
-    Ok(Value::Function(Function::Native(Native { name: "palette".into(), body: Box::new(body) }.into())))
+    Ok(Native::function("palette", body))
 }

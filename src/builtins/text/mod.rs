@@ -10,6 +10,7 @@ pub mod patterns;
 pub mod sprintf;
 pub mod stringr;
 pub mod strings;
+pub mod abbreviate;
 
 use crate::eval::prelude::*;
 use crate::syntax::Expr;

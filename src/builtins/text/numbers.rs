@@ -134,8 +134,7 @@ impl Label {
 
 fn maker(cx: &mut Cx, call: &Call) -> Result<Value> {
     let label = Label::of(cx, call)?;
-    let body = Box::new(move |args: &[Value]| label.apply(args.first().unwrap_or(&Value::Null)));
-    Ok(Value::Function(Function::Native(Rc::new(Native { name: call.name.to_string(), body }))))
+    Ok(Native::function(&call.name, move |args| label.apply(args.first().unwrap_or(&Value::Null))))
 }
 
 fn pvalue(cx: &mut Cx, call: &Call) -> Result<Value> {

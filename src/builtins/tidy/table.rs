@@ -338,7 +338,7 @@ pub fn as_piece(value: &Value, term: &Term) -> Result<Vector> {
 
 /// A column of `rows` rows from one that has them, or has just one.
 pub fn repeated(column: &Vector, rows: usize) -> Vector {
-    if column.row_count() == rows { column.clone() } else { column.gather(rows, |_| 0) }
+    if column.row_count() == rows { column.clone() } else { column.take_rows(&[0]).repeat_rows(1, rows) }
 }
 
 /// The length that vectors share, where one value stands for any number.

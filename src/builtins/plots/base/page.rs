@@ -130,6 +130,14 @@ pub fn show_alone(cx: &mut Cx, plot: &Plot) -> Result<()> {
     device::show(cx, figure, Stage::Finished)
 }
 
+/// Draws plots side by side, in a picture of their own.
+pub fn show_together(cx: &mut Cx, plots: &[Plot], columns: usize) -> Result<()> {
+    let grid = Grid::new(plots.iter().map(Some).collect(), columns, plots.len().div_ceil(columns));
+    let figure = Figure::Grid(grid.try_map(|plot| Ok(plot.build(cx)?.into()))?);
+    leave(cx)?;
+    device::show(cx, figure, Stage::Finished)
+}
+
 fn reshape(cx: &mut Cx, sizes: &[f64], by_column: bool) -> Result<()> {
     match *sizes {
         [rows, columns] if rows.min(columns) >= 1.0 && rows * columns <= MOST_PLOTS as f64 => {

@@ -350,7 +350,7 @@ fn break_function(breaks: impl Fn([f64; 2]) -> Vec<f64> + 'static) -> Value {
         let range = given.first().and_then(Value::as_vector).and_then(|values| extent(&values.doubles()));
         Ok(range.map(&breaks).unwrap_or_default().into())
     };
-    Value::Function(Function::Native(Native { name: "breaks".into(), body: Box::new(body) }.into()))
+    Native::function("breaks", body)
 }
 
 fn guides(cx: &mut Cx, call: &Call) -> Result<Value> {
