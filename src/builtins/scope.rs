@@ -4,7 +4,7 @@ use crate::diagnostic::{Diagnostic, did_you_mean};
 
 const PACKAGES: &str = "base stats utils graphics grDevices datasets methods tidyverse dplyr tidyr tibble readr readxl \
     purrr stringr forcats lubridate magrittr rlang glue scales ggplot2 ggmosaic gridExtra grid ggpubr ggrepel RColorBrewer patchwork cowplot broom janitor mosaic plyr modelr reshape2 knitr \
-    rmarkdown here pROC ROCR caret caTools MASS car lmtest sandwich splines boot pscl aod ResourceSelection AER vcdExtra ISLR ISLR2 \
+    rmarkdown here pROC ROCR caret caTools MASS car lmtest sandwich marginaleffects splines boot pscl aod ResourceSelection AER vcdExtra ISLR ISLR2 \
     mlbench titanic palmerpenguins data.table";
 
 pub fn has_package(name: &str) -> bool {
@@ -86,7 +86,7 @@ const ABSENT: &[(&str, &str)] = &[
         "lgr writes pictures with `ggsave()`, `png()`, `svg()` and `pdf()`.",
     ),
     (
-        "coord_polar geom_dotplot geom_hex geom_bin2d geom_density_2d geom_contour geom_density_ridges stat_ellipse sec_axis dup_axis dotchart",
+        "coord_polar geom_dotplot geom_hex geom_bin2d geom_density_2d geom_contour geom_density_ridges stat_ellipse sec_axis dup_axis",
         "lgr has points, lines, bars, boxes, violins, densities and tiles on straight axes. `pie()` draws a pie.",
     ),
     ("ggpairs scatterplotMatrix pairs.panels splom", "`pairs(table)` draws each pair of columns."),
@@ -95,11 +95,11 @@ const ABSENT: &[(&str, &str)] = &[
         "Draw a matrix with `ggplot(as.data.frame(as.table(m)), aes(Var1, Var2, fill = Freq)) + geom_tile()`.",
     ),
     (
-        "visreg ggpredict ggeffect allEffects effect_plot plot_predictions interaction.plot",
+        "visreg ggpredict ggeffect allEffects effect_plot plot_predictions termplot",
         "`plot_model(model, x)` draws the fitted probability against a predictor.",
     ),
     ("file.choose readline menu", "A script cannot ask for input. Write the value, or the file's name, in the script."),
-    ("avg_slopes marginal_effects logitmfx", "`margins(model)` gives the average effects on the probability."),
+    ("slopes comparisons marginal_effects logitmfx", "`margins(model)` gives the average effects on the probability."),
     (
         "aov TukeyHSD oneway.test",
         "Use `anova(lm(y ~ group, data = table))`, and `summary()` of that model to compare the groups.",
@@ -115,7 +115,8 @@ const ABSENT: &[(&str, &str)] = &[
     ("logitgof hosmerlem performance_hosmer HosmerLemeshowTest", "Use `hoslem.test(model$y, fitted(model))`."),
     ("dropterm addterm", "Use `drop1()` or `add1()`."),
     ("rcs", "For a natural cubic spline, use `ns(x, df = 3)`."),
-    ("emmeans", "Use `predict(model, newdata, type = \"response\")`, `margins(model)` or `plot_model(model)`."),
+    ("stdres studres", "Use `rstandard()` or `rstudent()`."),
+("emmeans predictions datagrid", "Use `predict(model, newdata, type = \"response\")`, `margins(model)` or `plot_model(model)`."),
     (
         "influencePlot",
         "Use `rstudent()`, `hatvalues()` and `cooks.distance()`, or `augment()` for all of them.",

@@ -108,13 +108,16 @@ impl Printer<'_> {
 
     fn attributes(&mut self, vector: &Vector) -> Result<()> {
         let Some(attributes) = vector.attributes() else { return Ok(()) };
+        // R leaves out the way through a list, but not the way through other attributes.
+        let outer = (!self.path.ends_with(')')).then(|| std::mem::take(&mut self.path));
         for (name, value) in &attributes.other {
             self.nested(&format!("attr(,\"{}\")", escape(name)), value)?;
         }
-        if attributes.class.is_empty() {
-            return Ok(());
+        if !attributes.class.is_empty() {
+            self.nested("attr(,\"class\")", &Texts::of(attributes.class).into())?;
         }
-        self.nested("attr(,\"class\")", &Texts::of(attributes.class).into())
+        outer.into_iter().for_each(|outer| self.path = outer);
+        Ok(())
     }
 
     fn nested(&mut self, step: &str, value: &Value) -> Result<()> {

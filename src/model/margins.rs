@@ -35,11 +35,10 @@ impl Fit {
         Ok(design)
     }
 
-    /// Each row counts by its weight, so that grouped and ungrouped data agree.
-    pub fn average(&self, design: &Design, monitor: &mut dyn Monitor) -> Result<Average> {
+    pub fn average(&self, design: &Design, weights: Option<&[f64]>, monitor: &mut dyn Monitor) -> Result<Average> {
         let (columns, link, coefficients) = (design.columns(), self.family().link, &self.estimate.coefficients);
-        let (offset, weights) = (self.response.offset.as_deref(), self.response.weights.as_deref());
-        let total = self.response.total_weight();
+        let offset = self.response.offset.as_deref();
+        let total = weights.map_or(design.rows as f64, crate::numeric::describe::sum);
         let work = |rows: std::ops::Range<usize>| {
             let (mut block, mut sums) =
                 (Block::new(&columns), Average { mean: 0.0, gradient: vec![0.0; columns.width] });
@@ -64,6 +63,11 @@ impl Fit {
             sums.mean += part.mean;
             sums.gradient.iter_mut().zip(part.gradient).for_each(|(sum, more)| *sum += more);
         })
+    }
+
+    /// The average and its standard error.
+    pub fn estimate_of(&self, average: &Average) -> (f64, f64) {
+        (average.mean, self.error_of(&average.gradient))
     }
 
     /// The change in the average over a step of that size, and its standard error.

@@ -38,7 +38,6 @@ pub use fit::{Coefficient, Fit, Method, Origin, Settings, Unwatched};
 pub use frame::{Column, ModelFrame, NaAction};
 pub use influence::{Influence, ResidualKind};
 pub use irls::Control;
-pub use margins::Average;
 pub use predict::Rows;
 pub use printing::usual_digits;
 pub use response::Outcome;

@@ -7,6 +7,7 @@ use super::fit::Fit;
 use super::influence::ResidualKind;
 use crate::diagnostic::Result;
 use crate::host::memory::room_for;
+use crate::value::Keys;
 
 /// MacKinnon and White's (1985) allowances for the residuals being smaller than the errors.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,8 +19,8 @@ pub enum Allowance {
 }
 
 impl Fit {
-    /// The covariance of the kept coefficients where the family's variance may be wrong.
-    pub fn robust_covariance(&self, allowance: Allowance) -> Result<DMatrix<f64>> {
+    /// The covariance of the kept coefficients where the family's variance may be wrong, and the rows of a cluster alike.
+    pub fn robust_covariance(&self, allowance: Allowance, clusters: Option<&Keys>) -> Result<DMatrix<f64>> {
         let (rows, rank) = (self.design.rows, self.rank());
         room_for::<f64>(rows.saturating_mul(rank))?;
         let (weights, hats) = (self.working_weights(), self.influence().leverages);
@@ -33,7 +34,13 @@ impl Fit {
             residual * weights[row] / kept.sqrt()
         };
         let pulls: Vec<f64> = self.residuals(ResidualKind::Working).into_iter().enumerate().map(pull).collect();
-        let changes = DMatrix::from_vec(rows, rank, self.changes_by(&pulls).concat());
+        let mut changes = self.changes_by(&pulls);
+        for (column, clusters) in changes.iter_mut().zip(clusters.into_iter().cycle()) {
+            let mut sums = vec![0.0; clusters.count];
+            clusters.codes.iter().zip(&*column).for_each(|(cluster, change)| sums[*cluster as usize] += change);
+            *column = sums;
+        }
+        let changes = DMatrix::from_vec(clusters.map_or(rows, |clusters| clusters.count), rank, changes.concat());
         Ok(changes.tr_mul(&changes))
     }
 

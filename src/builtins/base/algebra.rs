@@ -38,8 +38,16 @@ pub static BUILTINS: &[Builtin] = &[
     .doc("The upper triangle R for which `t(R) %*% R` is the matrix.")
     .example("chol(matrix(c(4, 2, 2, 3), 2))"),
     Builtin::new("eigen(x, symmetric = TRUE, only.values = FALSE)", eigen)
-        .doc("The eigenvalues of a symmetric matrix, largest first, and its eigenvectors. Their signs may differ from R's.")
+        .doc("The eigenvalues of a symmetric matrix, largest first, and its eigenvectors.")
         .example("eigen(cor(mtcars[, 1:3]))$values"),
+    Builtin::new("print.eigen(x)", |cx, call| {
+        let parts = call.get::<Vector>(cx, "x")?.with_class(&[]);
+        let text = crate::format::print_plain(parts, &crate::format::Style::new(cx.options));
+        crate::builtins::models::show(cx, call, &format!("eigen() decomposition\n{text}"))
+    })
+    .invisible()
+    .doc("Print eigenvalues and eigenvectors.")
+    .example("eigen(diag(2))"),
 ];
 
 /// nalgebra's factorisations cannot be interrupted, and this size takes seconds.
@@ -135,6 +143,6 @@ pub fn symmetric_eigen(cx: &mut Cx, call: &Call, parameter: &str) -> Result<(Mat
 fn eigen(cx: &mut Cx, call: &Call) -> Result<Value> {
     let Eigen { values, vectors } = symmetric_eigen(cx, call, "x")?.1;
     let vectors = Vector::from(buffer(vectors)).with_axes(vec![Axis::new(values.len(), None); 2]);
-    let vectors = if call.get(cx, "only.values")? { Value::Null } else { vectors.into() };
-    Ok(Vector::record([("values", values.into()), ("vectors", vectors)]).into())
+    let (vectors, class): (_, &[_]) = if call.get(cx, "only.values")? { (Value::Null, &[]) } else { (vectors.into(), &["eigen"]) };
+    Ok(Vector::record([("values", values.into()), ("vectors", vectors)]).with_class(class).into())
 }

@@ -91,7 +91,7 @@ pub static BUILTINS: &[Builtin] = &[
         let (function, extra) = (function_or_formula(cx, call, ".f")?, call.quoted("...").cloned().collect::<Vec<_>>());
         mapped(over(cx, call, &function, &columns, &extra)?, cx, call)
     })
-    .also(&["pmap_dbl", "pmap_int", "pmap_chr", "pmap_lgl", "pmap_df", "pmap_dfr"])
+    .also(&["pmap_dbl", "pmap_int", "pmap_chr", "pmap_lgl", "pmap_df", "pmap_dfr", "pwalk"])
     .own_visibility()
     .doc("Call a function on each row of a table, with its columns as the arguments.")
     .example("pmap_dbl(tibble(x = 1:2, size = 3), function(x, size) x / size)"),
@@ -99,6 +99,25 @@ pub static BUILTINS: &[Builtin] = &[
         .also(&["discard"])
         .doc("The elements or columns for which a function gives TRUE, or with `discard()` FALSE.")
         .example("names(keep(iris, is.numeric))"),
+    Builtin::new("every(.x, .p, ...)", |cx, call| {
+        let verdicts = each(cx, call, &[".x"], ".p")?.shaped_like(call, &Logical::True.into())?;
+        call.builtin(cx, if call.name == "every" { "all" } else { "any" }, &[Arg::positional(verdicts)])
+    })
+    .also(&["some"])
+    .doc("Whether a function gives TRUE for all the elements or columns, or with `some()` for any.")
+    .example("every(mtcars, is.numeric)"),
+    Builtin::new("compact(.x)", |cx, call| {
+        let list = as_list(&call.get(cx, ".x")?)?;
+        Ok(list.take(&Vec::from_iter((0..list.len()).filter(|at| list.element(*at).length() > 0))).into())
+    })
+    .doc("A list without its empty elements.")
+    .example("compact(list(a = 1, b = NULL))"),
+    Builtin::new("possibly(.f, otherwise = NULL)", |cx, call| {
+        let both = vec![Value::Function(function_or_formula(cx, call, ".f")?), call.get(cx, "otherwise")?];
+        closure_over(cx, "function(...) tryCatch(f[[1]](...), error = function(e) f[[2]])", Vector::list(both).into())
+    })
+    .doc("A function that gives `otherwise` where `.f` would fail.")
+    .example("map_dbl(list(4, \"a\"), possibly(sqrt, NA))"),
     Builtin::new("reduce(.x, .f, ..., .init)", |cx, call| {
         reduce(cx, call, [".f", ".x", ".init"], call.name == "accumulate")
     })
@@ -291,6 +310,7 @@ fn mapped(results: Results, cx: &mut Cx, call: &Call) -> Result<Value> {
             call.builtin(cx, if ending == "dfc" { "bind_cols" } else { "bind_rows" }, &args)
         }
         "walk" | "walk2" | "iwalk" => call.get(cx, ".x"),
+        "pwalk" => call.get(cx, ".l"),
         _ => Ok(results.into_list()),
     };
     cx.visible = !call.name.contains("walk");

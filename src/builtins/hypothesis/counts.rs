@@ -19,6 +19,9 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("prop.test(x, n, p, alternative = \"two.sided\", conf.level = 0.95, correct = TRUE)", proportions)
         .doc("Test that `x` successes in `n` trials have the chance `p`, or that several groups have the same chance.")
         .example("prop.test(c(15, 25), c(50, 50))"),
+    Builtin::new("prop.trend.test(x, n, score)", trend)
+        .doc("Test that the chance of success rises or falls with the groups' scores, which are 1, 2, ... unless given.")
+        .example("prop.trend.test(c(15, 10, 5), c(30, 30, 30))"),
     Builtin::new("binom.test(x, n, p = 0.5, alternative = \"two.sided\", conf.level = 0.95)", |cx, call| {
         let (successes, trials, name) = successes_and_trials(cx, call, " and ")?;
         let ([successes], [trials]) = (&successes[..], &trials[..]) else {
@@ -191,6 +194,14 @@ fn fisher(cx: &mut Cx, call: &Call) -> Result<Value> {
 }
 
 /// From `x` and `n`, or from successes and failures in `x` alone.
+fn trend(cx: &mut Cx, call: &Call) -> Result<Value> {
+    let (successes, trials, name) = successes_and_trials(cx, call, " out of ")?;
+    let scores = call.get::<Option<Buffer<f64>>>(cx, "score")?.unwrap_or_else(|| Vector::range(1, 1, trials.len()).doubles());
+    call.same_length(("x", trials.len()), ("score", scores.len()))?;
+    let shown = Vec::from_iter(Vector::from(scores.clone()).texts().strs().map(String::from)).join(" ");
+    Report::new(hypothesis::trend(&successes, &trials, &scores), format!("{name} ,\n using scores: {shown}")).finish(cx)
+}
+
 fn successes_and_trials(cx: &mut Cx, call: &Call, link: &str) -> Result<(Vec<f64>, Vec<f64>, String)> {
     let (given, counts): (Vector, Buffer<f64>) = (call.get(cx, "x")?, call.get(cx, "x")?);
     let is_pairs = given.axes().last().map_or(!call.has("n") && counts.len() == 2, |columns| {

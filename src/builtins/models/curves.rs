@@ -93,7 +93,7 @@ impl Object for Loess {
             "x" => x.clone(),
             _ => y.clone(),
         };
-        Ok(Vector::from(values).with_names(self.rows.texts()).into())
+        Ok(Vector::from(values).with_names((name != "fitted").then(|| self.rows.texts())).into())
     }
 }
 

@@ -20,6 +20,9 @@ pub mod reporting;
 pub mod outliers;
 pub mod simulate;
 pub mod curves;
+pub mod marginal;
+pub mod modelr;
+mod effects;
 
 use std::rc::Rc;
 

@@ -3,29 +3,33 @@
 use nalgebra::DMatrix;
 
 use super::parts::{chosen, interval_labels};
-use super::{model, share};
+use super::{model, share, variables};
 use crate::builtins::hypothesis::report::Report;
 use crate::eval::prelude::*;
 use crate::model::hypothesis::Test;
-use crate::model::{Allowance, Fit, ResidualKind, matrix};
+use crate::model::{Allowance, Fit, Origin, ResidualKind, matrix};
 use crate::numeric::describe::{mean, variance};
 use crate::numeric::dist::{Distribution, StudentT, Tail};
+use crate::value::{Formula, KeyOrder, Keys};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::new("vcovHC(x, type = \"HC3\")", |cx, call| robust(cx, call, "x", ["HC0", "HC1", "HC2", "HC3"]))
         .also(&["sandwich"])
         .doc("A covariance of the coefficients that holds where the variance is not the model's. `sandwich()` is type \"HC0\".")
         .example("sqrt(diag(vcovHC(glm(am ~ wt, data = mtcars, family = binomial), type = \"HC1\")))"),
+    Builtin::new("vcovCL(x, cluster, type, cadjust = TRUE)", clustered)
+        .doc("As `vcovHC()`, where the rows of a `cluster` may be alike. It is a formula such as `~ school`, or a value for each row.")
+        .example("vcovCL(glm(am ~ wt, data = mtcars, family = binomial), cluster = ~ carb)"),
     Builtin::new("hccm(model, type = \"hc3\")", |cx, call| {
         require_linear(cx, call, "model").map_err(|error| error.help("For a model from `glm()`, use `vcovHC()`."))?;
         robust(cx, call, "model", ["hc0", "hc1", "hc2", "hc3"])
     })
     .doc("As `vcovHC()`, for a linear model.")
     .example("hccm(lm(am ~ wt, data = mtcars))"),
-    Builtin::new("coeftest(x, vcov., df, type)", coeftest)
+    Builtin::new("coeftest(x, vcov., df, type, cluster)", coeftest)
         .doc("The table of a model's coefficients and their tests. `vcov.` is another covariance, or a function that gives one.")
         .example("coeftest(glm(am ~ wt, data = mtcars, family = binomial), vcov. = vcovHC)"),
-    Builtin::new("coefci(x, parm, level = 0.95, vcov., df, type)", |cx, call| {
+    Builtin::new("coefci(x, parm, level = 0.95, vcov., df, type, cluster)", |cx, call| {
         let (fit, table) = (model(cx, call, "x")?, coeftest(cx, call)?);
         let kept = chosen(cx, call, &fit, "parm")?.into_iter().filter_map(|at| fit.kept().binary_search(&at).ok());
         Ok(intervals(cx, call, &table)?.take_rows(&kept.collect::<Vec<_>>()).into())
@@ -66,7 +70,34 @@ fn robust(cx: &mut Cx, call: &Call, parameter: &str, names: [&str; 4]) -> Result
     let kinds = [Allowance::None, Allowance::DegreesOfFreedom, Allowance::Leverage, Allowance::SquaredLeverage];
     let (fit, kinds) = (model(cx, call, parameter)?, Vec::from_iter(names.into_iter().zip(kinds)));
     let kind = if call.name == "sandwich" && !call.has("type") { Allowance::None } else { call.choice(cx, "type", &kinds)? };
-    Ok(matrix(fit.robust_covariance(kind)?.data.into(), fit.kept_names(), fit.kept_names()).into())
+    Ok(matrix(fit.robust_covariance(kind, None)?.data.into(), fit.kept_names(), fit.kept_names()).into())
+}
+
+fn clustered(cx: &mut Cx, call: &Call) -> Result<Value> {
+    let fit = model(cx, call, "x")?;
+    let rows = fit.frame.nrow();
+    let labels = match call.get::<Option<Value>>(cx, "cluster")? {
+        None => Some(Vector::range(1, 1, rows)),
+        Some(Value::Formula(formula)) if formula.right.variables().len() == 1 => {
+            let formula = Formula { left: Some(formula.right.clone()), ..(*formula).clone() }.into();
+            variables::outcome(cx, &Origin { formula, ..fit.origin.clone() })?
+        }
+        Some(given) => given.as_vector().filter(|labels| !labels.is_list()).cloned(),
+    };
+    let labels = labels.map(|labels| match &fit.frame.source_rows {
+        Some(kept) if labels.len() > rows => labels.take(kept),
+        _ => labels,
+    });
+    let labels = labels.filter(|labels| labels.len() == rows && !labels.data.has_na());
+    let labels = labels.ok_or_else(|| call.invalid("cluster", "`cluster` needs one variable, known in each of the model's rows."))?;
+    let clusters = Keys::of(&labels, KeyOrder::FirstSeen);
+    let allows = if call.has("type") { call.choice(cx, "type", &[("HC0", false), ("HC1", true)])? } else { fit.is_linear() };
+    let mut factor = if allows { (fit.observations() as f64 - 1.0) / fit.residual_df() as f64 } else { 1.0 };
+    if call.get(cx, "cadjust")? {
+        factor *= clusters.count as f64 / (clusters.count as f64 - 1.0);
+    }
+    let covariance = fit.robust_covariance(Allowance::None, Some(&clusters))? * factor;
+    Ok(matrix(covariance.data.into(), fit.kept_names(), fit.kept_names()).into())
 }
 
 /// The covariance of the kept coefficients: a call's `vcov.`, or else the model's own.
@@ -75,8 +106,8 @@ pub fn covariance(cx: &mut Cx, call: &Call, parameter: &str, fit: &Fit) -> Resul
         None => return Ok(fit.covariance()),
         Some(Value::Function(function)) => {
             let args = [Arg { name: None, ..call.required(parameter)?.clone() }].into_iter();
-            let kind = call.arg("type").map(|kind| Arg { name: Some(crate::syntax::Name::new("type")), ..kind.clone() });
-            call.apply(cx, &function, &args.chain(kind).collect::<Vec<_>>())?
+            let named = |name| call.arg(name).map(|arg| Arg { name: Some(crate::syntax::Name::new(name)), ..arg.clone() });
+            call.apply(cx, &function, &args.chain(named("type")).chain(named("cluster")).collect::<Vec<_>>())?
         }
         Some(given) => given,
     };

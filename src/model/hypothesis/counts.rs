@@ -174,3 +174,15 @@ pub fn mantel_haenszel(strata: &[[f64; 4]], question: Question, correct: bool) -
         ..test
     }
 }
+
+/// Cochran and Armitage's test.
+pub fn trend(successes: &[f64], trials: &[f64], scores: &[f64]) -> Test {
+    let weighted = |weights: &[f64], of: &dyn Fn(f64) -> f64| -> f64 {
+        weights.iter().zip(scores).map(|(weight, score)| weight * of(*score)).sum()
+    };
+    let total = weighted(trials, &|_| 1.0);
+    let (chance, centre) = (weighted(successes, &|_| 1.0) / total, weighted(trials, &|score| score) / total);
+    let spread = chance * (1.0 - chance) * weighted(trials, &|score| (score - centre).powi(2));
+    let statistic = weighted(successes, &|score| score - centre).powi(2) / spread;
+    Test::chi_squared("Chi-squared Test for Trend in Proportions", "X-squared", statistic, 1.0)
+}

@@ -9,6 +9,7 @@ use crate::builtins::plots::words::Words;
 use crate::eval::prelude::*;
 use crate::plot::distribution::{BoxEnds, BoxSummary};
 use crate::plot::{Aes, Colour, Geom, Layer, Position, Stat};
+use crate::value::{KeyOrder, Keys};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::new("boxplot(x, ..., data, formula, names, col, border, horizontal = FALSE, range = 1.5, outline = TRUE, plot = TRUE, main, xlab, ylab)", |cx, call| {
@@ -29,7 +30,7 @@ pub static BUILTINS: &[Builtin] = &[
     .example("boxplot.stats(mtcars$hp)$out"),
     Builtin::new("stripchart(x, ..., data, method = \"overplot\", jitter = 0.1, vertical = FALSE, group.names, col, pch)", stripchart)
         .invisible()
-        .doc("Each group's values as points along a line. `method = \"jitter\"` spreads them out.")
+        .doc("Each group's values as points along a line. `method = \"jitter\"` spreads them out, and \"stack\" piles up ties.")
         .example("stripchart(mpg ~ am, data = mtcars, method = \"jitter\")"),
 ];
 
@@ -196,16 +197,42 @@ pub fn draw(mut options: Options, groups: Groups, titles: [&str; 2]) -> Result<V
     .into())
 }
 
+#[derive(Clone, PartialEq)]
+enum Ties {
+    Overlaid,
+    Spread,
+    Piled,
+}
+
+/// Each value's group number, raised a step for each equal value before it.
+fn piled(groups: &Groups) -> Vec<f64> {
+    let mut ranks = Vec::new();
+    for ((_, values), number) in groups.iter().zip(1..) {
+        let keys = Keys::of(&values.clone().into(), KeyOrder::FirstSeen);
+        let mut seen = vec![0.0; keys.count];
+        for code in &keys.codes {
+            ranks.push((f64::from(number), seen[*code as usize]));
+            seen[*code as usize] += 1.0;
+        }
+    }
+    let step = (0.45 / ranks.iter().map(|(_, rank)| *rank).fold(1.0, f64::max)).min(0.03 * groups.len() as f64);
+    ranks.into_iter().map(|(number, rank)| number + rank * step).collect()
+}
+
 fn stripchart(cx: &mut Cx, call: &Call) -> Result<Value> {
     let mut options = Options::of(cx, call);
     let (groups, [across, up]) = groups(&mut options)?;
     let (names, is_horizontal) = (names(&mut options, "group.names", &groups)?, !options.need::<bool>("vertical")?);
-    let spread = options.choice("method", &[("overplot", 0.0), ("jitter", 1.0)])?.unwrap_or(0.0)
-        * options.need::<f64>("jitter")?;
+    let methods = [("overplot", Ties::Overlaid), ("jitter", Ties::Spread), ("stack", Ties::Piled)];
+    let (ties, jitter) = (options.choice("method", &methods)?, options.need::<f64>("jitter")?);
+    let spread = if ties == Some(Ties::Spread) { jitter } else { 0.0 };
     let amounts = if is_horizontal { [0.0, spread] } else { [spread, 0.0] }.map(Some);
-    let layer = Layer {
+    let mut layer = Layer {
         position: Position::Jitter { amounts, seed: Some(1), dodge: None },
         ..laid_out(&Pen::of(&mut options)?, Geom::Point, &groups)
     };
+    if ties == Some(Ties::Piled) {
+        layer = layer.map(Aes::X, piled(&groups));
+    }
     sketch(&mut options, layer, names, [&across, &up], is_horizontal).draw(options)
 }

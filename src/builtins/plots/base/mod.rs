@@ -12,3 +12,5 @@ pub mod scatter;
 pub mod series;
 pub mod sketch;
 pub mod tables;
+pub mod means;
+pub mod empirical;

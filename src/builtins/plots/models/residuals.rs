@@ -78,14 +78,7 @@ impl Check {
     }
 
     fn names(&self, fit: &Fit, pen: &Pen, count: usize) -> Layer {
-        let mut rows: Vec<usize> = (0..self.extremity.len()).filter(|row| self.extremity[*row].is_finite()).collect();
-        let further =
-            |a: &usize, b: &usize| self.extremity[*b].abs().total_cmp(&self.extremity[*a].abs()).then(a.cmp(b));
-        if count < rows.len() {
-            rows.select_nth_unstable_by(count, further);
-            rows.truncate(count);
-        }
-        rows.sort_unstable_by(further);
+        let rows = crate::builtins::models::outliers::furthest(&self.extremity, count);
         let [x, y] = self.axes.each_ref().map(|(_, values)| rows.iter().map(|row| values[*row]).collect::<Vec<_>>());
         let (names, middle) =
             (fit.frame.rows.take(&rows).texts(), extent(&self.axes[0].1).map_or(0.0, |[low, high]| (low + high) / 2.0));
