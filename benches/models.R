@@ -1,5 +1,6 @@
 # Fitting, inference and classification. It runs in R too, where lgr's own verbs are defined below in R's terms.
 library(pROC)
+library(caret)
 time <- function(name, code) cat(name, system.time(code)[["elapsed"]], "\n")
 
 if (!exists("crossval")) {
@@ -42,6 +43,10 @@ for (rows in c(1000, 100000)) {
   timed("step", function() step(model, trace = 0))
   timed("crossval", function() crossval(model, folds = 10))
   timed("margins", function() margins(model))
+  timed("robust", function() sandwich::vcovHC(model))
+  timed("clustered", function() sandwich::vcovCL(model, cluster = ~ region))
+  timed("splines", function() glm(y ~ splines::ns(age, 4), data = table, family = binomial))
+  timed("train", function() train(factor(y) ~ ., data = table, method = "glm", trControl = trainControl("cv")))
 }
 
 outcome <- rbinom(1e6, 1, 0.3)

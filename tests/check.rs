@@ -33,6 +33,8 @@ fn it_finds_names_functions_and_arguments() {
     assert_eq!(findings("summary(model)\nmodel <- 1"), ["unknown-name model"]);
     assert_eq!(findings("Mean(1)\nmean(1, narm = TRUE)"), ["unknown-function Mean", "unknown-argument narm"]);
     assert_eq!(findings("f <- function(p) p\nf(q = 1)"), ["unknown-argument q"]);
+    assert_eq!(findings("df$age\nglm(am ~ wt, data = train)"), ["unknown-name df", "unknown-name train"]);
+    assert_eq!(findings("data %>% filter(age > 1)\ndata <- Donner"), ["unknown-name data"]);
 }
 
 #[test]

@@ -110,7 +110,9 @@ impl<const N: usize> Parameters<N> {
 
     fn at(&self, index: usize) -> [f64; N] {
         let mut given = [0.0; N];
-        for (which, value) in given.iter_mut().enumerate() { *value = recycled(&self.0[which], index); }
+        for (which, value) in given.iter_mut().enumerate() {
+            *value = recycled(&self.0[which], index);
+        }
         given
     }
 }

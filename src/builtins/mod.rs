@@ -1,5 +1,8 @@
 //! Thin bindings from the language to the modules above, a file for each topic.
 
+#[macro_use]
+mod objects;
+
 mod base;
 mod classify;
 mod distributions;

@@ -59,7 +59,8 @@ pub fn rng(cx: &mut Cx) -> &mut Rng {
 /// Does some work from a seed, and leaves the stream where it was.
 pub fn with_seed<T>(cx: &mut Cx, seed: i32, work: impl FnOnce(&mut Cx) -> T) -> T {
     let stream = cx.state::<Stream>();
-    let before = (stream.rng.replace(Box::new(Rng::seeded(seed as u32))), std::mem::replace(&mut stream.has_seed, true));
+    let before =
+        (stream.rng.replace(Box::new(Rng::seeded(seed as u32))), std::mem::replace(&mut stream.has_seed, true));
     let result = work(cx);
     let stream = cx.state::<Stream>();
     (stream.rng, stream.has_seed) = before;

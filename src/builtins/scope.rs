@@ -30,15 +30,9 @@ const ABSENT: &[(&str, &str)] = &[
         "Environments and computing on the language are outside lgr's scope. Build a formula from text with \
          `as.formula()`, and pick a column by name with `table[[name]]`.",
     ),
-    (
-        "nlm nlminb mle mle2 maxLik",
-"Use `optim()` on the negative log-likelihood.",
-    ),
+    ("nlm nlminb mle mle2 maxLik", "Use `optim()` on the negative log-likelihood."),
     ("findCorrelation", "Look at `cor(table)`, or at `vif(model)`."),
-    (
-        "ovun.sample SMOTE ROSE",
-"Balance the classes with `downSample()` or `upSample()`.",
-    ),
+    ("ovun.sample SMOTE ROSE", "Balance the classes with `downSample()` or `upSample()`."),
     ("colAUC", "Use `auc(outcomes, scores)`."),
     ("stem", "Use `hist()`."),
     ("complex Re Im Mod Arg Conj", "Complex numbers are outside lgr's scope."),
@@ -116,11 +110,11 @@ const ABSENT: &[(&str, &str)] = &[
     ("dropterm addterm", "Use `drop1()` or `add1()`."),
     ("rcs", "For a natural cubic spline, use `ns(x, df = 3)`."),
     ("stdres studres", "Use `rstandard()` or `rstudent()`."),
-("emmeans predictions datagrid", "Use `predict(model, newdata, type = \"response\")`, `margins(model)` or `plot_model(model)`."),
     (
-        "influencePlot",
-        "Use `rstudent()`, `hatvalues()` and `cooks.distance()`, or `augment()` for all of them.",
+        "emmeans predictions datagrid",
+        "Use `predict(model, newdata, type = \"response\")`, `margins(model)` or `plot_model(model)`.",
     ),
+    ("influencePlot", "Use `rstudent()`, `hatvalues()` and `cooks.distance()`, or `augment()` for all of them."),
     ("invlogit expit sigmoid ilogit", "Use `logistic(x)`."),
     ("skim describe", "Use `summary()` or `glimpse()`."),
     ("CrossTable crosstab value_counts", "Use `table()` or `tabyl()`."),

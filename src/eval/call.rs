@@ -196,9 +196,13 @@ pub(super) fn mismatch(need: String, written: Option<&Expr>, found: &Value) -> D
     let code = written.map_or_else(|| "x".into(), Expr::to_string);
     let wants = |what: &str| need.split_once(" needs ").is_some_and(|(_, expected)| expected.contains(what));
     let help = match found {
-        Value::Function(_) if written.is_some_and(|expr| expr.as_name().is_some()) => Some(format!(
-            "No variable of yours is named `{code}`, so the name means the function. Assign it first (`{code} <- ...`), or call it: `{code}(...)`."
-        )),
+        Value::Function(function) if let Some(name) = written.and_then(Expr::as_name) => {
+            // A pipe passes its left side as `.`.
+            let name = if let crate::value::Function::Builtin(own) = function { *own } else { name };
+            Some(format!(
+                "No variable of yours is named `{name}`, so the name means the function. Assign it first (`{name} <- ...`), or call it: `{name}(...)`."
+            ))
+        }
         Value::Null => {
             Some("NULL often comes from a list element that does not exist, or a function that returns nothing.".into())
         }

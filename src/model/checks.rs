@@ -302,7 +302,9 @@ impl Fit {
         };
         let column = &self.frame.columns[parts[parts.len() - 1].variable];
         let help = match parts.len() {
-            1 if layout.term_columns[term].positions.len() == 1 => format!("{} The fit is the same without it.", self.how_to_drop(column)),
+            1 if layout.term_columns[term].positions.len() == 1 => {
+                format!("{} The fit is the same without it.", self.how_to_drop(column))
+            }
             1 => "The fit is the same without these columns. Merge levels, or drop a predictor that says the same.".into(),
             _ => "The fit is the same without these columns. To be rid of them, merge rare levels or drop the interaction.".into(),
         };
@@ -314,8 +316,12 @@ impl Fit {
     fn instability(&self) -> Diagnostic {
         let (estimate, span) = (&self.estimate, self.origin.formula.span);
         if self.terms().has_intercept && self.deviance() > 1.01 * self.null_deviance() {
-            return Diagnostic::warning("not-converged", "The iterations ran away: this fit is worse than one with no predictors, so its estimates mean nothing.")
-.at(span).help("The predictors probably separate the outcome. Use fewer of them, or `method = \"firth\"`.");
+            return Diagnostic::warning(
+                "not-converged",
+                "The iterations ran away: this fit is worse than one with no predictors, so its estimates mean nothing.",
+            )
+            .at(span)
+            .help("The predictors probably separate the outcome. Use fewer of them, or `method = \"firth\"`.");
         }
         if !estimate.converged {
             let message = format!(
@@ -331,8 +337,12 @@ impl Fit {
         let is_vast =
             |row: &super::Coefficient| row.error * self.layout().bound(row.position) > 1_000.0 && row.p_value > 0.9;
         if self.family().is_binomial() && estimate.is_extreme && self.table().iter().any(is_vast) {
-            return Diagnostic::warning("extreme-fit", "Some fitted probabilities are numerically 0 or 1, and some standard errors are vast.")
-.at(span).help("The predictors may separate the outcome in some rows. Use fewer of them, or `family = binomial, method = \"firth\"`.");
+            return Diagnostic::warning(
+                "extreme-fit",
+                "Some fitted probabilities are numerically 0 or 1, and some standard errors are vast.",
+            )
+            .at(span)
+            .help("The predictors may separate the outcome in some rows. Use fewer of them, or `family = binomial, method = \"firth\"`.");
         }
         let message = match self.family().is_binomial() {
             _ if estimate.hit_boundary && !estimate.is_extreme => {

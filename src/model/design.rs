@@ -151,10 +151,9 @@ fn too_many_columns(terms: &Terms, codings: &[Option<Coding>]) -> Diagnostic {
         .zip(codings)
         .filter_map(|(variable, coding)| Some((variable, coding.as_ref()?.levels()?.len())));
     match factors.max_by_key(|(_, levels)| *levels) {
-        Some((variable, levels)) => error.label(variable.span(), format!("`{}` has {}", variable.name(), count(levels, "different value"))).help(format!(
-            "Each value gets a coefficient. If `{0}` holds numbers, convert it with `as.numeric()`; if it only identifies rows, leave it out with `- {0}`.",
-            variable.label
-        )),
+        Some((variable, levels)) => error
+            .label(variable.span(), format!("`{}` has {}", variable.name(), count(levels, "different value")))
+            .help(format!("Each value gets a coefficient. If `{0}` holds numbers, convert it with `as.numeric()`; if it only identifies rows, leave it out with `- {0}`.", variable.label)),
         None => error.help("Use fewer predictors or fewer interactions."),
     }
 }

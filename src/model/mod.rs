@@ -20,6 +20,7 @@ mod predict;
 mod printing;
 mod response;
 pub mod rewrite;
+mod robust;
 mod schema;
 mod separation;
 mod submodels;
@@ -27,7 +28,6 @@ mod summary;
 pub mod terms;
 mod test_table;
 pub mod wording;
-mod robust;
 
 pub use checks::Concern;
 pub use contrast::Contrast;

@@ -130,7 +130,8 @@ impl Fit {
 
     /// As [`Fit::term_shares`], each with the working residuals added.
     pub fn partial_residuals(&self) -> (Vec<Vec<f64>>, f64) {
-        let ((mut columns, constant), left) = (self.term_shares(&self.design), self.residuals(super::ResidualKind::Working));
+        let ((mut columns, constant), left) =
+            (self.term_shares(&self.design), self.residuals(super::ResidualKind::Working));
         for column in &mut columns {
             column.iter_mut().zip(&left).for_each(|(share, left)| *share += left);
         }

@@ -19,7 +19,7 @@ pub enum Allowance {
 }
 
 impl Fit {
-    /// The covariance of the kept coefficients where the family's variance may be wrong, and the rows of a cluster alike.
+    /// The covariance of the kept coefficients where the family's variance may be wrong, or a cluster's rows alike.
     pub fn robust_covariance(&self, allowance: Allowance, clusters: Option<&Keys>) -> Result<DMatrix<f64>> {
         let (rows, rank) = (self.design.rows, self.rank());
         room_for::<f64>(rows.saturating_mul(rank))?;
@@ -49,7 +49,8 @@ impl Fit {
         let spread = self.inverse_root() * self.dispersion().sqrt();
         let error = |term: &super::design::TermColumns| {
             let own: Vec<usize> = (0..self.rank()).filter(|at| term.positions.contains(&self.kept()[*at])).collect();
-            let (positions, mut squares) = (Vec::from_iter(own.iter().map(|at| self.kept()[*at])), vec![0.0; design.rows]);
+            let (positions, mut squares) =
+                (Vec::from_iter(own.iter().map(|at| self.kept()[*at])), vec![0.0; design.rows]);
             for factors in spread.select_rows(&own).as_slice().chunks(own.len().max(1)) {
                 let (shares, _) = self.centred_share(design, &positions, factors);
                 squares.iter_mut().zip(shares).for_each(|(sum, share)| *sum += share * share);

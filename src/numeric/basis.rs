@@ -55,7 +55,10 @@ impl Splines {
         let inside = x.clamp(self.knots[0], self.knots[self.knots.len() - 1]);
         let mut values = self.derivatives(inside, 0);
         if x != inside {
-            values.iter_mut().zip(self.derivatives(inside, 1)).for_each(|(value, slope)| *value += (x - inside) * slope);
+            values
+                .iter_mut()
+                .zip(self.derivatives(inside, 1))
+                .for_each(|(value, slope)| *value += (x - inside) * slope);
         }
         reflected(values, mirrors).split_off(2)
     }

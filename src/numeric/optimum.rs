@@ -55,9 +55,12 @@ pub fn differences<T>(
 
 /// The second derivatives, column after column.
 pub fn hessian(surface: &mut dyn Surface, at: &[f64]) -> Result<Vec<f64>> {
-    let slope = |above: Vec<f64>, below: Vec<f64>, width| above.iter().zip(below).map(|(a, b)| (a - b) / width).collect();
+    let slope =
+        |above: Vec<f64>, below: Vec<f64>, width| above.iter().zip(below).map(|(a, b)| (a - b) / width).collect();
     let (columns, size) = (differences(at, &mut |at| surface.slopes(at), slope)?, at.len());
-    Ok((0..size * size).map(|cell| (columns[cell / size][cell % size] + columns[cell % size][cell / size]) / 2.0).collect())
+    Ok((0..size * size)
+        .map(|cell| (columns[cell / size][cell % size] + columns[cell % size][cell / size]) / 2.0)
+        .collect())
 }
 
 fn mixed(share: f64, one: &[f64], other: &[f64]) -> Vec<f64> {

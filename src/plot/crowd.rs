@@ -102,10 +102,14 @@ impl Band {
                 for (chunk, covered) in covered.iter().enumerate() {
                     let (start, mut shares) = (row as usize * self.width + left + chunk * LANES, [0.0; LANES]);
                     let opacities = &self.planes[3][start..][..LANES];
-                    for at in 0..LANES { shares[at] = covered[at] * unit * (255.0 - opacities[at]); }
+                    for at in 0..LANES {
+                        shares[at] = covered[at] * unit * (255.0 - opacities[at]);
+                    }
                     for (channel, plane) in self.planes.iter_mut().enumerate() {
                         let sums = &mut plane[start..][..LANES];
-                        for at in 0..LANES { sums[at] += paint[channel] * shares[at]; }
+                        for at in 0..LANES {
+                            sums[at] += paint[channel] * shares[at];
+                        }
                     }
                 }
             }

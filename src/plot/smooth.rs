@@ -75,7 +75,9 @@ impl Knots {
                 moments[power] += powers[power];
                 squared[power] += powers[power] * kernel;
             }
-            for power in 0..3 { response[power] += powers[power] * self.y[at]; }
+            for power in 0..3 {
+                response[power] += powers[power] * self.y[at];
+            }
         }
         // Where too few distinct points are near, a lower degree is all that they can support.
         let solved = (0..=degree).rev().find_map(|degree| {
@@ -139,8 +141,10 @@ impl Interpolated {
             }
             // Ties stay together, so the cut moves to the nearest change of value.
             let middle = (cell.len() - 1) / 2;
-            let [first, end] = [cell.partition_point(|x| *x < cell[middle]), cell.partition_point(|x| *x <= cell[middle])];
-            let cut = if end < cell.len() && (first == 0 || end - 1 - middle <= middle + 1 - first) { end } else { first };
+            let [first, end] =
+                [cell.partition_point(|x| *x < cell[middle]), cell.partition_point(|x| *x <= cell[middle])];
+            let cut =
+                if end < cell.len() && (first == 0 || end - 1 - middle <= middle + 1 - first) { end } else { first };
             if cut > 0 {
                 places.push(cell[cut - 1]);
                 cells.extend([&cell[..cut], &cell[cut..]]);
@@ -162,7 +166,8 @@ impl Interpolated {
         let (left, right) = (self.edges[next - 1], self.edges[next]);
         let width = right[0] - left[0];
         let (u, v) = ((x - left[0]) / width, (right[0] - x) / width);
-        v * v * (left[1] * (1.0 + 2.0 * u) + left[2] * width * u) + u * u * (right[1] * (1.0 + 2.0 * v) - right[2] * width * v)
+        v * v * (left[1] * (1.0 + 2.0 * u) + left[2] * width * u)
+            + u * u * (right[1] * (1.0 + 2.0 * v) - right[2] * width * v)
     }
 }
 

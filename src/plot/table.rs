@@ -173,7 +173,9 @@ impl Table {
 /// The least and greatest finite values.
 pub fn extent(values: &[f64]) -> Option<[f64; 2]> {
     let finite = values.iter().filter(|value| value.is_finite());
-    let [low, high] = finite.fold([f64::MAX, f64::MIN], |[low, high], value| [if *value < low { *value } else { low }, if *value > high { *value } else { high }]);
+    let [low, high] = finite.fold([f64::MAX, f64::MIN], |[low, high], value| {
+        [if *value < low { *value } else { low }, if *value > high { *value } else { high }]
+    });
     (low <= high).then_some([low, high])
 }
 

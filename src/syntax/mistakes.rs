@@ -274,9 +274,8 @@ impl Scene<'_> {
             (_, ";", _) => syntax("A `;` cannot stand inside brackets.").help("Separate arguments with commas."),
             (_, _, Some("(")) => syntax("These values are in brackets with no function before them.")
                 .help("To make a vector, write `c` before the bracket, as in `c(1, 2, 3)`."),
-            _ => syntax("This comma is outside any function's brackets.").help(
-                "Look for a `)` before it that closes too early. Several values go in `c(...)`, and a number is written 1000.5.",
-            ),
+            _ => syntax("This comma is outside any function's brackets.")
+                .help("Look for a `)` before it that closes too early. Several values go in `c(...)`, and a number is written 1000.5."),
         }
     }
 

@@ -32,9 +32,8 @@ impl Pattern {
         };
         RegexBuilder::new(&translated).case_insensitive(ignore_case).build().map(Self).map_err(|_| {
             let literal = if dialect == Dialect::Icu { "wrap it in `fixed()`" } else { "add `fixed = TRUE`" };
-            Diagnostic::error("bad-pattern", format!("`{source}` is not a valid regular expression.")).help(format!(
-                "In a pattern, ( ) [ ] {{ }} * + ? . ^ $ | and \\ have special meanings. To match the text as it is, {literal}."
-            ))
+            Diagnostic::error("bad-pattern", format!("`{source}` is not a valid regular expression."))
+                .help(format!("In a pattern, ( ) [ ] {{ }} * + ? . ^ $ | and \\ have special meanings. To match the text as it is, {literal}."))
         })
     }
 

@@ -140,7 +140,8 @@ impl Checker<'_> {
                 .iter()
                 .any(|(parameter, argument)| *parameter == "data" || argument.name.is_some_and(|name| name == "data"));
         let outer_plot = if has_own_table { self.plotted.take() } else { self.plotted.clone() };
-        let known = table_at.and_then(|at| Some(self.visit(given[at].1.value.as_ref()?)));
+        let visit = if builtin.mask.is_some() { Self::visit_data } else { Self::visit };
+        let known = table_at.and_then(|at| Some(visit(self, given[at].1.value.as_ref()?)));
         let mut mask = match &known {
             Some(known) => Some(known.clone().table()),
             None if matches!(builtin.name(), "glm" | "lm") => None,

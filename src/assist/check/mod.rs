@@ -12,7 +12,7 @@ use crate::eval::Cx;
 use crate::syntax::{
     Argument, AssignOp, BinaryOp, Brackets, Expr, ExprKind, FunctionDef, Literal, Name, Pipe, backtick, with_stack,
 };
-use crate::value::unknown_column;
+use crate::value::{Function, Value, unknown_column};
 
 const MOST_FINDINGS: usize = 100;
 
@@ -24,6 +24,8 @@ enum Known {
     /// A ggplot of this table.
     Plot(Columns),
     Function(Rc<FunctionDef>),
+    /// One of lgr's functions, named here.
+    Builtin(Name, Span),
 }
 
 impl Known {
@@ -124,6 +126,19 @@ impl Checker<'_> {
         with_stack(|| self.visit_now(expr))
     }
 
+    /// Where data is needed, a name such as `df` or `train` cannot mean the function.
+    fn visit_data(&mut self, expr: &Expr) -> Known {
+        let known = self.visit(expr);
+        let Known::Builtin(name, span) = known else { return known };
+        self.report_once(name, |checker| match checker.assigned.contains_key(&name) {
+            true => checker.unknown_name(name, span),
+            false => Diagnostic::error("unknown-name", format!("No variable of yours is named `{name}`."))
+                .label(span, "so this means the function")
+                .help(format!("Make it first with `{name} <- ...`, or use your table's own name.")),
+        });
+        Known::Nothing
+    }
+
     fn visit_all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Known {
         exprs.into_iter().for_each(|expr| drop(self.visit(expr)));
         Known::Nothing
@@ -157,13 +172,13 @@ impl Checker<'_> {
             }
             ExprKind::Field { target, name, name_span, .. } => {
                 let table = self
-                    .visit(target)
+                    .visit_data(target)
                     .table()
                     .filter(|columns| !columns.names.iter().any(|column| column.starts_with(name.as_str())));
                 self.missing_column(table, *name, *name_span)
             }
             ExprKind::Index { target, arguments, brackets } => {
-                let table = self.visit(target).table();
+                let table = self.visit_data(target).table();
                 self.visit_all(values(arguments));
                 let ([_, columns], Brackets::Single) = (&arguments[..], brackets) else { return Known::Nothing };
                 let Some(picked) = &columns.value else {
@@ -251,6 +266,7 @@ impl Checker<'_> {
     fn assign(&mut self, target: &Expr, known: Known) {
         let Some((name, span)) = target.assigned_variable() else { return };
         let known = match &target.kind {
+            _ if matches!(known, Known::Builtin(..)) => Known::Nothing,
             ExprKind::Name(_) | ExprKind::Literal(_)
                 if self.uncertainty + self.masks.len() == 0 || !self.variables.contains_key(&name) =>
             {
@@ -276,7 +292,10 @@ impl Checker<'_> {
             return Known::Nothing;
         }
         let known = self.variables.get(&name).cloned();
-        let known = known.or_else(|| Some(Columns::of(&self.cx.lookup(name, &self.cx.global.clone()).ok()??).into()));
+        let known = known.or_else(|| match self.cx.lookup(name, &self.cx.global.clone()).ok()?? {
+            Value::Function(Function::Builtin(_)) if self.masks.is_empty() => Some(Known::Builtin(name, span)),
+            value => Some(Columns::of(&value).into()),
+        });
         match known {
             Some(_) if self.anything_may_exist => Known::Nothing,
             Some(Known::Table(columns)) => Known::Table(Columns { span, ..columns }),
@@ -309,7 +328,9 @@ impl Checker<'_> {
         }
         let holds = |table: &&str| matches!(&self.variables[&Name::new(table)], Known::Table(columns) if columns.names.contains(&name));
         let holder = self.own_names().into_iter().find(holds);
-        let help = holder.map(|table| format!("It is a column of `{table}`. Write `{table}${}`, or give `data = {table}` to a function that takes it.", backtick(&name)));
+        let help = holder.map(|table| {
+            format!("It is a column of `{table}`. Write `{table}${}`, or give `data = {table}` to a function that takes it.", backtick(&name))
+        });
         self.cx.library.unknown_name(name, &self.own_names()).label(span, "this name").maybe_help(help)
     }
 

@@ -28,11 +28,16 @@ pub static BUILTINS: &[Builtin] = &[
     })
     .doc("`x %*% t(y)`, or `x %*% t(x)`.")
     .example("tcrossprod(1:3)"),
-    Builtin::new("solve(a, b, tol = 2.220446e-16)", solve).doc("The inverse of a matrix, or the solution x of `a %*% x = b`.").example("solve(matrix(c(2, 1, 1, 3), 2))"),
-    Builtin::new("det(x)", |cx, call| Ok(factorable(cx, call, "x")?.1.determinant().into())).doc("The determinant.").example("det(diag(c(2, 3)))"),
+    Builtin::new("solve(a, b, tol = 2.220446e-16)", solve)
+        .doc("The inverse of a matrix, or the solution x of `a %*% x = b`.")
+        .example("solve(matrix(c(2, 1, 1, 3), 2))"),
+    Builtin::new("det(x)", |cx, call| Ok(factorable(cx, call, "x")?.1.determinant().into()))
+        .doc("The determinant.")
+        .example("det(diag(c(2, 3)))"),
     Builtin::new("chol(x)", |cx, call| {
         let (matrix, cells) = factorable(cx, call, "x")?;
-        let lower = cells.transpose().cholesky().ok_or_else(|| call.invalid("x", "This matrix is not positive definite."))?;
+        let lower =
+            cells.transpose().cholesky().ok_or_else(|| call.invalid("x", "This matrix is not positive definite."))?;
         Ok(Matrix { cells: buffer(lower.unpack().transpose()), ..matrix }.into())
     })
     .doc("The upper triangle R for which `t(R) %*% R` is the matrix.")
@@ -143,6 +148,7 @@ pub fn symmetric_eigen(cx: &mut Cx, call: &Call, parameter: &str) -> Result<(Mat
 fn eigen(cx: &mut Cx, call: &Call) -> Result<Value> {
     let Eigen { values, vectors } = symmetric_eigen(cx, call, "x")?.1;
     let vectors = Vector::from(buffer(vectors)).with_axes(vec![Axis::new(values.len(), None); 2]);
-    let (vectors, class): (_, &[_]) = if call.get(cx, "only.values")? { (Value::Null, &[]) } else { (vectors.into(), &["eigen"]) };
+    let (vectors, class): (_, &[_]) =
+        if call.get(cx, "only.values")? { (Value::Null, &[]) } else { (vectors.into(), &["eigen"]) };
     Ok(Vector::record([("values", values.into()), ("vectors", vectors)]).with_class(class).into())
 }

@@ -7,7 +7,8 @@ use crate::numeric::describe;
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::new("var(x, y, na.rm = FALSE, use)", |cx, call| relate(cx, call, Measure::Covariance))
-        .generic().doc("The variance of numbers, or the covariances of a table's columns.")
+        .generic()
+        .doc("The variance of numbers, or the covariances of a table's columns.")
         .example("var(mtcars$mpg)"),
     Builtin::new("cov(x, y, use)", |cx, call| relate(cx, call, Measure::Covariance))
         .doc("The covariance of two vectors, or of each pair of a table's columns.")
@@ -23,7 +24,8 @@ pub static BUILTINS: &[Builtin] = &[
         let matrix = Matrix::square(cx, call, "V")?;
         let size = matrix.rows.length;
         let spread = |at: usize| matrix.cells[at * size + at].sqrt();
-        let cells = matrix.cells.iter().enumerate().map(|(at, cell)| cell / spread(at / size) / spread(at % size)).collect();
+        let cells =
+            matrix.cells.iter().enumerate().map(|(at, cell)| cell / spread(at / size) / spread(at % size)).collect();
         Ok(Matrix { cells, ..matrix }.into())
     })
     .doc("Turn a matrix of covariances into correlations.")

@@ -17,7 +17,8 @@ pub static BUILTINS: &[Builtin] = &[
         .example("as.data.frame(table(mtcars$cyl))"),
     Builtin::new("as.data.frame.table(x, row.names, responseName = \"Freq\", stringsAsFactors)", |cx, call| {
         let table = call.builtin(cx, "as.table", &[call.required("x")?.promise.clone().into()])?;
-        let mut frame = long_form(&call.convert(cx, &Arg::positional(table))?, &call.get::<String>(cx, "responseName")?)?;
+        let mut frame =
+            long_form(&call.convert(cx, &Arg::positional(table))?, &call.get::<String>(cx, "responseName")?)?;
         if call.get::<Option<bool>>(cx, "stringsAsFactors")? == Some(false) {
             frame.columns = frame.columns.iter().map(Vector::without_levels).collect();
         }
@@ -41,7 +42,11 @@ pub static BUILTINS: &[Builtin] = &[
         .invisible()
         .doc("Let later statements use a table's columns as variables. They are copies: later changes to the table are not seen.")
         .example("attach(mtcars)\nmean(mpg)"),
-    Builtin::new("detach(name, unload)", detach).quoting("name").invisible().doc("Undo `attach()`.").example("attach(mtcars)\ndetach(mtcars)"),
+    Builtin::new("detach(name, unload)", detach)
+        .quoting("name")
+        .invisible()
+        .doc("Undo `attach()`.")
+        .example("attach(mtcars)\ndetach(mtcars)"),
 ];
 
 /// A matrix's columns, under its column names or `V1`, `V2`.

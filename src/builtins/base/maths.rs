@@ -56,7 +56,9 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("signif(x, digits = 6)", |cx, call| to_digits(cx, call, signif))
         .doc("Round to a number of significant digits.")
         .example("signif(123456, 2)"),
-    Builtin::new("zapsmall(x, digits = 7)", zapsmall).example("zapsmall(c(1, 1e-20))"),
+    Builtin::new("zapsmall(x, digits = 7)", zapsmall)
+        .doc("Round to `digits` digits of the largest number, so that rounding error shows as 0.")
+        .example("zapsmall(c(1, 1e-20))"),
     Builtin::math("sin(x)", f64::sin).doc("The sine of an angle in radians.").example("sin(pi / 2)"),
     Builtin::math("cos(x)", f64::cos).doc("The cosine of an angle in radians.").example("cos(pi)"),
     Builtin::math("tan(x)", f64::tan).doc("The tangent of an angle in radians.").example("tan(pi / 4)"),

@@ -10,8 +10,14 @@ pub static BUILTINS: &[Builtin] = &[
         .also(&["-", "*", "/", "^", "%%", "%/%", ":"])
         .doc("Arithmetic, element by element. `%%` is the remainder, `%/%` the whole quotient, and `1:5` counts from 1 to 5.")
         .example("c(1, 2) * 10"),
-    Builtin::new("==(e1, e2)", operator).also(&["!=", "<", "<=", ">", ">="]).doc("Comparisons, element by element.").example("c(0.2, 0.7) >= 0.5"),
-    Builtin::new("&(e1, e2)", operator).also(&["|", "!"]).doc("And, or and not, element by element.").example("c(TRUE, FALSE) | FALSE"),
+    Builtin::new("==(e1, e2)", operator)
+        .also(&["!=", "<", "<=", ">", ">="])
+        .doc("Comparisons, element by element.")
+        .example("c(0.2, 0.7) >= 0.5"),
+    Builtin::new("&(e1, e2)", operator)
+        .also(&["|", "!"])
+        .doc("And, or and not, element by element.")
+        .example("c(TRUE, FALSE) | FALSE"),
     Builtin::new("xor(x, y)", |cx, call| {
         let (x, y): (Buffer<Logical>, Buffer<Logical>) = (call.get(cx, "x")?, call.get(cx, "y")?);
         Ok(ops::zip(&x, &y, |a, b| a.or(b).and(!a.and(b))).into())
@@ -23,7 +29,11 @@ pub static BUILTINS: &[Builtin] = &[
         .example("NULL %||% 0.5"),
     Builtin::new("[(x, ...)", |cx, call| {
         let (x, subscripts): (Value, _) = (call.get(cx, "x")?, subscripts(cx, call.args.get(1..).unwrap_or_default())?);
-        index::get(Operand { value: &x, expr: call.expr("x") }, &subscripts, if call.name == "[" { Brackets::Single } else { Brackets::Double })
+        index::get(
+            Operand { value: &x, expr: call.expr("x") },
+            &subscripts,
+            if call.name == "[" { Brackets::Single } else { Brackets::Double },
+        )
     })
     .also(&["[[", "$", "getElement", "pluck"])
     .doc("Pick parts: `x[2:3]` elements, `table[rows, columns]` cells, and `x[[2]]` or `x$name` one element or column.")
@@ -32,7 +42,15 @@ pub static BUILTINS: &[Builtin] = &[
         let [_, places @ .., value] = call.args else { return Err(call.missing("value")) };
         let (mut x, subscripts, value) = (call.get(cx, "x")?, subscripts(cx, places)?, cx.force(&value.promise)?);
         let code = call.expr("x").cloned().unwrap_or_else(|| Expr::name("x"));
-        index::set(cx, &mut x, &code, &subscripts, if call.name == "[<-" { Brackets::Single } else { Brackets::Double }, &value, Growth::Allowed)?;
+        index::set(
+            cx,
+            &mut x,
+            &code,
+            &subscripts,
+            if call.name == "[<-" { Brackets::Single } else { Brackets::Double },
+            &value,
+            Growth::Allowed,
+        )?;
         Ok(x)
     })
     .also(&["[[<-"])

@@ -4,15 +4,11 @@ use crate::diagnostic::did_you_mean;
 use crate::eval::prelude::*;
 use crate::numeric::optimum::{Stopping, Surface, differences, hessian, simplex, variable_metric};
 
-pub static BUILTINS: &[Builtin] = &[Builtin::new(
-    "optim(par, fn, gr, ..., method = \"Nelder-Mead\", control = list(), hessian = FALSE)",
-    optim,
-)
-.doc(
-    "Find where a function of several numbers is least, from the start `par`, by \"Nelder-Mead\" or \"BFGS\". `control` can \
-     set `maxit`, `reltol`, and `fnscale = -1` for the greatest.",
-)
-.example("loss <- function(b) -sum(dbinom(mtcars$am, 1, plogis(b[1] + b[2] * mtcars$wt), log = TRUE))\noptim(c(0, 0), loss)$par")];
+pub static BUILTINS: &[Builtin] =
+    &[Builtin::new("optim(par, fn, gr, ..., method = \"Nelder-Mead\", control = list(), hessian = FALSE)", optim)
+        .doc("Find where a function of several numbers is least, from the start `par`, by \"Nelder-Mead\" or \"BFGS\". `control` can \
+     set `maxit`, `reltol`, and `fnscale = -1` for the greatest.")
+        .example("loss <- function(b) -sum(dbinom(mtcars$am, 1, plogis(b[1] + b[2] * mtcars$wt), log = TRUE))\noptim(c(0, 0), loss)$par")];
 
 const MOST_NUMBERS: usize = 1000;
 
@@ -51,7 +47,10 @@ impl Surface for Written<'_> {
         };
         match slopes.iter().all(|slope| slope.is_finite()) {
             true => Ok(slopes),
-            false => Err(self.call.invalid("fn", "The function has no finite slope at a point that was tried.").help(OVERFLOW)),
+            false => Err(self
+                .call
+                .invalid("fn", "The function has no finite slope at a point that was tried.")
+                .help(OVERFLOW)),
         }
     }
 }
@@ -67,7 +66,9 @@ fn optim(cx: &mut Cx, call: &Call) -> Result<Value> {
     let mut given = (0..control.len()).map(|at| control.names().map_or("", |names| names.str(at)));
     if let Some(name) = given.find(|name| !SETTINGS.contains(name)) {
         let error = call.invalid("control", format!("lgr's `optim()` has no setting `{name}`."));
-        return Err(error.help(did_you_mean(name, SETTINGS).unwrap_or("It has `fnscale`, `maxit` and `reltol`.".into())));
+        return Err(
+            error.help(did_you_mean(name, SETTINGS).unwrap_or("It has `fnscale`, `maxit` and `reltol`.".into()))
+        );
     }
     let setting = |name: &str, usual: f64| control.field(name).as_ref().and_then(Value::as_f64).unwrap_or(usual);
     let uses_slopes = call.choice(cx, "method", &[("Nelder-Mead", false), ("BFGS", true)])?;

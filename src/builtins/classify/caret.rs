@@ -15,36 +15,44 @@ use crate::syntax::quote;
 pub static BUILTINS: &[Builtin] = &[
     Builtin::new("confusionMatrix(data, reference, positive, dnn = c(\"Prediction\", \"Reference\"), mode = \"sens_spec\")", confusion_matrix)
         .generic()
-        .doc(
-            "caret's confusion table, from predicted and then actual classes as factors, or from a table with the predictions \
-             in its rows. The event is the first level unless `positive` names another.",
-        )
+        .doc("caret's confusion table, from predicted and then actual classes as factors, or from a table with the predictions \
+             in its rows. The event is the first level unless `positive` names another.")
         .example("predicted <- factor(as.numeric(mtcars$wt < 3))\nconfusionMatrix(predicted, factor(mtcars$am), positive = \"1\")"),
     Builtin::new("print.confusionMatrix(x, digits)", print)
         .invisible()
         .doc("Print caret's confusion table. Its numbers are in `$table`, `$overall` and `$byClass`.")
         .example("confusionMatrix(table(mtcars$vs, mtcars$am), positive = \"1\")"),
-    Builtin::new("sensitivity(data, reference, positive)", |cx, call| rate(cx, call, "positive", 0, Counts::sensitivity))
-        .doc("The share of the events that are predicted. As in caret, predictions come first, and the event is the first level.")
-        .example("sensitivity(factor(mtcars$vs), factor(mtcars$am), positive = \"1\")"),
-    Builtin::new("specificity(data, reference, negative)", |cx, call| rate(cx, call, "negative", 1, Counts::sensitivity))
-        .doc("The share of the non-events that are predicted. As in caret, the non-event is the second level.")
-        .example("specificity(factor(mtcars$vs), factor(mtcars$am), negative = \"0\")"),
-    Builtin::new("posPredValue(data, reference, positive)", |cx, call| rate(cx, call, "positive", 0, Counts::precision))
-        .doc("The share of the predicted events that happen.")
-        .example("posPredValue(factor(mtcars$vs), factor(mtcars$am), positive = \"1\")"),
-    Builtin::new("negPredValue(data, reference, negative)", |cx, call| rate(cx, call, "negative", 1, Counts::precision))
-        .doc("The share of the predicted non-events that are right.")
-        .example("negPredValue(factor(mtcars$vs), factor(mtcars$am), negative = \"0\")"),
+    Builtin::new("sensitivity(data, reference, positive)", |cx, call| {
+        rate(cx, call, "positive", 0, Counts::sensitivity)
+    })
+    .doc("The share of the events that are predicted. As in caret, predictions come first, and the event is the first level.")
+    .example("sensitivity(factor(mtcars$vs), factor(mtcars$am), positive = \"1\")"),
+    Builtin::new("specificity(data, reference, negative)", |cx, call| {
+        rate(cx, call, "negative", 1, Counts::sensitivity)
+    })
+    .doc("The share of the non-events that are predicted. As in caret, the non-event is the second level.")
+    .example("specificity(factor(mtcars$vs), factor(mtcars$am), negative = \"0\")"),
+    Builtin::new("posPredValue(data, reference, positive)", |cx, call| {
+        rate(cx, call, "positive", 0, Counts::precision)
+    })
+    .doc("The share of the predicted events that happen.")
+    .example("posPredValue(factor(mtcars$vs), factor(mtcars$am), positive = \"1\")"),
+    Builtin::new("negPredValue(data, reference, negative)", |cx, call| {
+        rate(cx, call, "negative", 1, Counts::precision)
+    })
+    .doc("The share of the predicted non-events that are right.")
+    .example("negPredValue(factor(mtcars$vs), factor(mtcars$am), negative = \"0\")"),
     Builtin::new("precision(data, reference, relevant)", |cx, call| rate(cx, call, "relevant", 0, Counts::precision))
         .doc("The same as `posPredValue()`.")
         .example("precision(factor(mtcars$vs), factor(mtcars$am), relevant = \"1\")"),
     Builtin::new("recall(data, reference, relevant)", |cx, call| rate(cx, call, "relevant", 0, Counts::sensitivity))
         .doc("The same as `sensitivity()`.")
         .example("recall(factor(mtcars$vs), factor(mtcars$am), relevant = \"1\")"),
-    Builtin::new("F_meas(data, reference, relevant)", |cx, call| rate(cx, call, "relevant", 0, |table| table.f_score(0.5)))
-        .doc("The F1 score: the harmonic mean of precision and recall.")
-        .example("F_meas(factor(mtcars$vs), factor(mtcars$am), relevant = \"1\")"),
+    Builtin::new("F_meas(data, reference, relevant)", |cx, call| {
+        rate(cx, call, "relevant", 0, |table| table.f_score(0.5))
+    })
+    .doc("The F1 score: the harmonic mean of precision and recall.")
+    .example("F_meas(factor(mtcars$vs), factor(mtcars$am), relevant = \"1\")"),
 ];
 
 /// Predictions in rows, outcomes in columns.
@@ -71,7 +79,9 @@ impl Square {
                 listed(&rows),
                 listed(&levels)
             );
-            return Err(call.invalid("data", message).help("Make both factors with the same levels before `table()`: `factor(predicted, levels = levels(actual))`."));
+            return Err(call
+                .invalid("data", message)
+                .help("Make both factors with the same levels before `table()`: `factor(predicted, levels = levels(actual))`."));
         }
         if !table.is_numeric()
             || cells.iter().any(|count| !(0.0..1e15).contains(count) || count.fract() != 0.0)

@@ -8,15 +8,11 @@ use crate::model::classify::{Counts, Roc};
 use crate::model::matrix;
 use crate::value::RowNames;
 
-pub static BUILTINS: &[Builtin] = &[Builtin::new(
-    "coords(roc, x = \"all\", input = \"threshold\", ret = c(\"threshold\", \"specificity\", \"sensitivity\"), best.method = \"youden\", transpose = FALSE)",
-    coords,
-)
-.doc(
-    "Points on an ROC curve: \"all\", the \"best\", the \"local maximas\", or those where `input` has the values `x`. `ret` \
-     names the measures, such as \"accuracy\", \"ppv\" or \"all\".",
-)
-.example("coords(roc(glm(am ~ wt, data = mtcars, family = binomial)), \"best\")")];
+pub static BUILTINS: &[Builtin] =
+    &[Builtin::new("coords(roc, x = \"all\", input = \"threshold\", ret = c(\"threshold\", \"specificity\", \"sensitivity\"), best.method = \"youden\", transpose = FALSE)", coords)
+        .doc("Points on an ROC curve: \"all\", the \"best\", the \"local maximas\", or those where `input` has the values `x`. `ret` \
+     names the measures, such as \"accuracy\", \"ppv\" or \"all\".")
+        .example("coords(roc(glm(am ~ wt, data = mtcars, family = binomial)), \"best\")")];
 
 /// A point may lie between two thresholds, so its counts need not be whole.
 #[derive(Clone, Copy)]

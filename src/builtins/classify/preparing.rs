@@ -112,7 +112,8 @@ impl Preparation {
             Change { column: name.into(), filling, shift, unit: if unit > 0.0 { unit } else { 1.0 } }
         };
         let changes = table.iter().filter(|(_, column)| column.is_numeric()).map(change).collect();
-        let is_complete = |row: &usize| table.columns.iter().all(|column| !column.is_flat() || !column.data.is_na(*row));
+        let is_complete =
+            |row: &usize| table.columns.iter().all(|column| !column.is_flat() || !column.data.is_na(*row));
         Self { changes, complete_rows: (0..table.nrow()).filter(is_complete).count(), columns: table.ncol(), steps }
     }
 
@@ -141,7 +142,10 @@ impl Preparation {
         lines.push(format!("ignored ({})", self.columns - self.changes.len()));
         lines.sort();
         let (rows, columns) = (self.complete_rows, self.columns);
-        format!("Created from {rows} samples and {columns} variables\n\nPre-processing:\n  - {}\n\n", lines.join("\n  - "))
+        format!(
+            "Created from {rows} samples and {columns} variables\n\nPre-processing:\n  - {}\n\n",
+            lines.join("\n  - ")
+        )
     }
 }
 
@@ -165,13 +169,7 @@ impl Object for Preparation {
     }
 }
 
-impl FromValue for Rc<Preparation> {
-    const EXPECTED: &'static str = "what `preProcess()` gave";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.downcast()
-    }
-}
+shared!(Preparation, "what `preProcess()` gave");
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Balancing {
@@ -231,7 +229,8 @@ fn near_constants(cx: &mut Cx, call: &Call) -> Result<Value> {
     if call.get(cx, "saveMetrics")? {
         let flags = |flags: Vec<bool>| flags.into_iter().map(Logical::from).collect::<Vector>();
         let columns = [ratios.into(), percents.into(), flags(constant), flags(near)];
-        let measures = Frame::new(["freqRatio", "percentUnique", "zeroVar", "nzv"].into_iter().zip(columns), Flavor::Base);
+        let measures =
+            Frame::new(["freqRatio", "percentUnique", "zeroVar", "nzv"].into_iter().zip(columns), Flavor::Base);
         return Ok(Frame { rows: RowNames::Labels(table.names), ..measures }.into());
     }
     Ok(match call.get(cx, "names")? {

@@ -17,29 +17,21 @@ use crate::syntax::{Argument, Expr, ExprKind, Name, quote};
 use crate::value::{Formula, Mask};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::new(
-        "roc(response, predictor, ..., data, newdata, formula, levels, direction = \"auto\", percent = FALSE, ci = FALSE, auc = TRUE, plot = FALSE, quiet = FALSE)",
-        roc,
-    )
-    .masked("response predictor formula ...", "data")
-    .doc(
-        "The ROC curve: sensitivity and specificity at every threshold. Give outcomes and scores, a formula, or a model \
-         with or without `newdata`. With `plot = TRUE` it is drawn, and `...` goes to `plot()`.",
-    )
-    .example("model <- glm(am ~ wt, data = mtcars, family = binomial)\nroc(mtcars$am, fitted(model))"),
+    Builtin::new("roc(response, predictor, ..., data, newdata, formula, levels, direction = \"auto\", percent = FALSE, ci = FALSE, auc = TRUE, plot = FALSE, quiet = FALSE)", roc)
+        .masked("response predictor formula ...", "data")
+        .doc("The ROC curve: sensitivity and specificity at every threshold. Give outcomes and scores, a formula, or a model \
+         with or without `newdata`. With `plot = TRUE` it is drawn, and `...` goes to `plot()`.")
+        .example("model <- glm(am ~ wt, data = mtcars, family = binomial)\nroc(mtcars$am, fitted(model))"),
     Builtin::new("auc(response, predictor, data, newdata, levels, direction = \"auto\", percent = FALSE, quiet = FALSE)", |cx, call| {
         Ok(curve(cx, call)?.auc().into())
     })
     .masked("response predictor", "data")
     .doc("The area under the ROC curve: the chance that a random event scores higher than a random non-event. It takes what `roc()` takes or gives.")
     .example("auc(glm(am ~ wt, data = mtcars, family = binomial))"),
-    Builtin::new(
-        "ci.auc(response, predictor, conf.level = 0.95, method = \"delong\", data, newdata, levels, direction = \"auto\", percent = FALSE, quiet = FALSE)",
-        |cx, call| {
-            call.choice(cx, "method", &[("delong", ())])?;
-            Ok(curve(cx, call)?.interval(share(cx, call, "conf.level")?).into())
-        },
-    )
+    Builtin::new("ci.auc(response, predictor, conf.level = 0.95, method = \"delong\", data, newdata, levels, direction = \"auto\", percent = FALSE, quiet = FALSE)", |cx, call| {
+        call.choice(cx, "method", &[("delong", ())])?;
+        Ok(curve(cx, call)?.interval(share(cx, call, "conf.level")?).into())
+    })
     .also(&["ci"])
     .masked("response predictor", "data")
     .doc("DeLong's confidence interval for the area under an ROC curve.")
@@ -67,11 +59,11 @@ pub static BUILTINS: &[Builtin] = &[
     .example("roc(mtcars$vs, mtcars$mpg)"),
     Builtin::new("print.auc(x, digits)", |cx, call| {
         let area: Vector = call.get(cx, "x")?;
-// As in pROC, a number that is worked out from an area is no longer called one.
-let text = match area.attributes().is_some_and(|known| known.provenance.is_some()) {
-true => area_line(&area, options(cx, call)?),
-false => print_plain(Vector::from(area.data.clone()).with_shape_of(&area), &Style::new(cx.options)),
-};
+        // As in pROC, a number that is worked out from an area is no longer called one.
+        let text = match area.attributes().is_some_and(|known| known.provenance.is_some()) {
+            true => area_line(&area, options(cx, call)?),
+            false => print_plain(Vector::from(area.data.clone()).with_shape_of(&area), &Style::new(cx.options)),
+        };
         show(cx, call, &text)
     })
     .invisible()
@@ -86,13 +78,7 @@ false => print_plain(Vector::from(area.data.clone()).with_shape_of(&area), &Styl
     .example("ci.auc(mtcars$vs, mtcars$mpg)"),
 ];
 
-impl FromValue for Rc<Roc> {
-    const EXPECTED: &'static str = "a curve from `roc()`";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.downcast()
-    }
-}
+shared!(Roc, "a curve from `roc()`");
 
 fn options(cx: &mut Cx, call: &Call) -> Result<crate::format::Options> {
     let digits = digits(cx, call)?.unwrap_or(usual_digits(cx.options));
@@ -274,7 +260,11 @@ fn curve(cx: &mut Cx, call: &Call) -> Result<Rc<Roc>> {
                     "`{}` tends to be lower where `{}` is {}, so the curve takes a low score as the sign of it.",
                     predictor.code, response.code, levels[1]
                 );
-                cx.advise(Diagnostic::note("other-event", message).at(predictor.span).help("If this should be the probability of that class, write `direction = \"<\"`, and expect an area below 0.5."));
+                cx.advise(
+                    Diagnostic::note("other-event", message)
+                        .at(predictor.span)
+                        .help("If this should be the probability of that class, write `direction = \"<\"`, and expect an area below 0.5."),
+                );
             }
             is_reversed
         }

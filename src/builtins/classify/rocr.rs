@@ -29,7 +29,12 @@ pub static BUILTINS: &[Builtin] = &[
             None => format!("A performance instance\n  '{}'\n", own.y.name),
             Some(x) => {
                 let along = own.cutoffs.as_ref().map_or("none", |cutoffs| cutoffs.name);
-                format!("A performance instance\n  '{}' vs. '{}' (alpha: '{along}')\n  with {} data points\n", x.name, own.y.name, x.values.len())
+                format!(
+                    "A performance instance\n  '{}' vs. '{}' (alpha: '{along}')\n  with {} data points\n",
+                    x.name,
+                    own.y.name,
+                    x.values.len()
+                )
             }
         });
         show(cx, call, &text.unwrap_or_default())
@@ -41,7 +46,9 @@ pub static BUILTINS: &[Builtin] = &[
         let (object, name): (Value, String) = (call.get(cx, "object")?, call.get(cx, "name")?);
         match &object {
             Value::Object(object) if object.field_names().contains(&name.as_str()) => object.field(&name),
-            Value::Object(object) => Err(call.invalid("name", format!("There is no slot `{name}`.")).help(format!("The slots are {}.", crate::diagnostic::list_some(object.field_names(), 12)))),
+            Value::Object(object) => Err(call
+                .invalid("name", format!("There is no slot `{name}`."))
+                .help(format!("The slots are {}.", crate::diagnostic::list_some(object.field_names(), 12)))),
             _ => Err(call.wrong_type("object", "what `performance()` or `prediction()` gave", &object)),
         }
     })
@@ -68,13 +75,7 @@ impl Paired {
     }
 }
 
-impl FromValue for Rc<Paired> {
-    const EXPECTED: &'static str = "what `prediction()` gave";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.downcast()
-    }
-}
+shared!(Paired, "what `prediction()` gave");
 
 impl Object for Paired {
     fn class(&self) -> &'static [&'static str] {

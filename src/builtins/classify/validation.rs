@@ -13,10 +13,8 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("A confusion table and AUC in which each row is predicted by a fit that left out its fold. The folds are random, so call `set.seed()` first.")
         .example("set.seed(1)\ncrossval(glm(vs ~ mpg, data = mtcars, family = binomial), folds = 4)"),
     Builtin::new("cv.glm(data, glmfit, cost, K)", cv_glm)
-        .doc(
-            "The cross-validated cost of a model, in `$delta`: as it is, and adjusted for the smaller training sets. `cost` takes \
-             outcomes and predictions, and is the mean squared error if left out. Without `K`, each row is a fold.",
-        )
+        .doc("The cross-validated cost of a model, in `$delta`: as it is, and adjusted for the smaller training sets. `cost` takes \
+             outcomes and predictions, and is the mean squared error if left out. Without `K`, each row is a fold.")
         .example("set.seed(1)\ncv.glm(mtcars, glm(vs ~ mpg, data = mtcars, family = binomial), K = 4)$delta"),
 ];
 

@@ -16,11 +16,9 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("Predict the event where the probability is at least `cutoff`. `x` is probabilities, or a model with or without `newdata`.")
         .example("model <- glm(am ~ wt, data = mtcars, family = binomial)\nmodel |> threshold(0.5) |> confusion()"),
     Builtin::new("confusion(actual, predicted, threshold = 0.5, newdata)", confusion)
-        .doc(
-            "Count right and wrong predictions, and work out accuracy, sensitivity and specificity. Give a model; or outcomes and \
+        .doc("Count right and wrong predictions, and work out accuracy, sensitivity and specificity. Give a model; or outcomes and \
              predicted classes; or outcomes, probabilities and a `threshold`; or what `threshold()` gave. The counts are `$tp`, \
-             `$fn`, `$fp` and `$tn`.",
-        )
+             `$fn`, `$fp` and `$tn`.")
         .example("confusion(glm(am ~ wt, data = mtcars, family = binomial), threshold = 0.4)"),
     Builtin::new("print.confusion(x)", |cx, call| {
         let text = call.get::<Value>(cx, "x")?.downcast::<Confusion>().map(|table| table.printout());

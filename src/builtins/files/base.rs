@@ -40,12 +40,9 @@ pub static BUILTINS: &[Builtin] = &[
     reader!("read.table", r#"header, sep = "", quote = "\"'", dec = ".""#, "#")
         .doc("Read a table whose cells are set apart by spaces. Give `header = TRUE` if the first line holds the names.")
         .example("read.table(text = \"dose died\\n1 3\\n4 9\", header = TRUE)"),
-    Builtin::new(
-        "fread(input, file, text, sep, dec, quote, nrows, header, na.strings, stringsAsFactors = FALSE, skip, select, drop, colClasses, col.names, check.names = FALSE, encoding, fill, data.table)",
-        fread,
-    )
-    .doc("Read delimited text as data.table's reader does, but into a plain data frame.")
-    .example("fread(\"age,survived\\n23,1\\n40,0\")"),
+    Builtin::new("fread(input, file, text, sep, dec, quote, nrows, header, na.strings, stringsAsFactors = FALSE, skip, select, drop, colClasses, col.names, check.names = FALSE, encoding, fill, data.table)", fread)
+        .doc("Read delimited text as data.table's reader does, but into a plain data frame.")
+        .example("fread(\"age,survived\\n23,1\\n40,0\")"),
 ];
 
 /// An argument that is one ASCII character, or `""` for none.

@@ -11,20 +11,14 @@ use crate::table::{Choice, Format, Options, Separator, Stream, serialized};
 use crate::value::RowNames;
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::new(
-        "load(source, sheet, range, sep, dec, header, col_names = TRUE, col_types, na = c(\"\", \"NA\"), skip, n_max, quote, comment, skip_empty_rows, encoding, locale, delim, file, verbose = FALSE)",
-        load,
-    )
-    .own_visibility()
-    .doc("Read a table as a tibble: a built-in one by name, or a file or URL of delimited text, Excel or `.rds`. The kind of file and its separator are worked out from its contents. An `.RData` file puts its objects among your variables, as in R.")
-    .example("donner <- load(\"Donner\")\ndonner"),
-    Builtin::new(
-        "read_excel(path, sheet, range, col_names = TRUE, col_types, na = \"\", trim_ws = TRUE, skip, n_max, guess_max)",
-        read_excel,
-    )
-    .also(&["read_xlsx", "read_xls"])
-    .doc("Read one sheet of a workbook as a tibble. `sheet` is a name or a number, and `range` a block of cells such as \"B3:D87\".")
-    .example("if (file.exists(\"survey.xlsx\")) read_excel(\"survey.xlsx\", sheet = 2)"),
+    Builtin::new("load(source, sheet, range, sep, dec, header, col_names = TRUE, col_types, na = c(\"\", \"NA\"), skip, n_max, quote, comment, skip_empty_rows, encoding, locale, delim, file, verbose = FALSE)", load)
+        .own_visibility()
+        .doc("Read a table as a tibble: a built-in one by name, or a file or URL of delimited text, Excel or `.rds`. The kind of file and its separator are worked out from its contents. An `.RData` file puts its objects among your variables, as in R.")
+        .example("donner <- load(\"Donner\")\ndonner"),
+    Builtin::new("read_excel(path, sheet, range, col_names = TRUE, col_types, na = \"\", trim_ws = TRUE, skip, n_max, guess_max)", read_excel)
+        .also(&["read_xlsx", "read_xls"])
+        .doc("Read one sheet of a workbook as a tibble. `sheet` is a name or a number, and `range` a block of cells such as \"B3:D87\".")
+        .example("if (file.exists(\"survey.xlsx\")) read_excel(\"survey.xlsx\", sheet = 2)"),
     Builtin::new("excel_sheets(path)", |cx, call| {
         let stream = Source::of(cx, call, "path")?.open(cx)?;
         Ok(Texts::of(workbook(cx, stream).and_then(|book| book.sheet_names()).at(call.span_of("path"))?).into())

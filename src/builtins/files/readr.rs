@@ -6,7 +6,6 @@ use super::base::{mark, most_rows, quotes, separator};
 use super::source::{Source, encoding};
 use crate::eval::prelude::*;
 use crate::table::{Choice, ColumnType, ColumnTypes, Family, Header, Options, Separator, Trim};
-use crate::value::Object;
 
 macro_rules! reader {
     ($start:literal, $separator:expr, $decimal:literal) => {
@@ -87,31 +86,11 @@ pub(crate) struct Locale {
     encoding: Option<&'static Encoding>,
 }
 
-macro_rules! object {
-    ($type:ty, $class:literal, $description:literal) => {
-        impl Object for $type {
-            fn class(&self) -> &'static [&'static str] {
-                &[$class]
-            }
+object!(Locale, ["locale"], "a locale");
+object!(ColumnType, ["collector"], "a column type");
+object!(ColumnTypes, ["col_spec"], "a list of column types");
 
-            fn describe(&self) -> String {
-                $description.into()
-            }
-        }
-    };
-}
-
-object!(Locale, "locale", "a locale");
-object!(ColumnType, "collector", "a column type");
-object!(ColumnTypes, "col_spec", "a list of column types");
-
-impl FromValue for std::rc::Rc<Locale> {
-    const EXPECTED: &'static str = "what `locale()` gives";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.downcast()
-    }
-}
+shared!(Locale, "what `locale()` gives");
 
 fn locale(cx: &mut Cx, call: &Call) -> Result<Value> {
     let other = |mark: u8| if mark == b'.' { b',' } else { b'.' };
@@ -132,9 +111,8 @@ fn spelt_type(word: &str) -> Result<ColumnType> {
         "f" => ColumnType::Factor { levels: None, ordered: false },
         "D" | "date" => ColumnType::Date(None),
         _ => {
-            return Err(Diagnostic::error("bad-argument", format!("`{word}` is not a column type that lgr has.")).help(
-                "The letters are c (text), d (number), i (integer), l (logical), f (factor), D (date), n (as in $1,200), ? (guess) and _ (skip).",
-            ));
+            return Err(Diagnostic::error("bad-argument", format!("`{word}` is not a column type that lgr has."))
+                .help("The letters are c (text), d (number), i (integer), l (logical), f (factor), D (date), n (as in $1,200), ? (guess) and _ (skip)."));
         }
     })
 }

@@ -11,12 +11,9 @@ use crate::value::{Collation, Direction, KeyOrder, Keys, RowNames, concatenate, 
 use crate::wrangle::{Fastest, Keep, SharedKeys, all_combinations};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::new(
-        "merge(x, y, by, by.x, by.y, all = FALSE, all.x, all.y, sort = TRUE, suffixes = c(\".x\", \".y\"))",
-        merge,
-    )
-    .doc("Join two tables on the columns that they share, or on `by`. `all.x = TRUE` keeps the rows of `x` that have no partner.")
-    .example("merge(data.frame(id = 1:3, age = c(31, 8, 54)), data.frame(id = 2:4, ill = TRUE))"),
+    Builtin::new("merge(x, y, by, by.x, by.y, all = FALSE, all.x, all.y, sort = TRUE, suffixes = c(\".x\", \".y\"))", merge)
+        .doc("Join two tables on the columns that they share, or on `by`. `all.x = TRUE` keeps the rows of `x` that have no partner.")
+        .example("merge(data.frame(id = 1:3, age = c(31, 8, 54)), data.frame(id = 2:4, ill = TRUE))"),
     Builtin::new("expand.grid(..., KEEP.OUT.ATTRS = TRUE, stringsAsFactors = TRUE)", expand_grid)
         .doc("A table with a row for each combination of values. The first column changes fastest.")
         .example("expand.grid(age = c(20, 65), sex = c(\"Female\", \"Male\"))"),

@@ -20,7 +20,15 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The quartiles, mean, standard deviation and count of some numbers, or of each group of `y ~ group`.")
         .example("favstats(mpg ~ am, data = mtcars)"),
     Builtin::new("mean.formula(x, data, ...)", by_group)
-        .also(&["median.formula", "sd.formula", "var.formula", "IQR.formula", "sum.formula", "min.formula", "max.formula"])
+        .also(&[
+            "median.formula",
+            "sd.formula",
+            "var.formula",
+            "IQR.formula",
+            "sum.formula",
+            "min.formula",
+            "max.formula",
+        ])
         .masked("x", "data")
         .doc("A summary of `~ y`, or one for each group of `y ~ group`.")
         .example("mean(am ~ cyl, data = mtcars)"),

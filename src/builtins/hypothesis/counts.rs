@@ -25,9 +25,15 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("binom.test(x, n, p = 0.5, alternative = \"two.sided\", conf.level = 0.95)", |cx, call| {
         let (successes, trials, name) = successes_and_trials(cx, call, " and ")?;
         let ([successes], [trials]) = (&successes[..], &trials[..]) else {
-            return Err(call.invalid("x", "`binom.test()` takes one count of successes.").help("For several groups, use `prop.test()`."));
+            return Err(call
+                .invalid("x", "`binom.test()` takes one count of successes.")
+                .help("For several groups, use `prop.test()`."));
         };
-        Report::new(hypothesis::binomial(successes.round(), trials.round(), share(cx, call, "p")?, question(cx, call)?), name).finish(cx)
+        Report::new(
+            hypothesis::binomial(successes.round(), trials.round(), share(cx, call, "p")?, question(cx, call)?),
+            name,
+        )
+        .finish(cx)
     })
     .doc("The exact test that `x` successes in `n` trials have the chance `p`.")
     .example("binom.test(7, 20)"),
@@ -196,7 +202,8 @@ fn fisher(cx: &mut Cx, call: &Call) -> Result<Value> {
 /// From `x` and `n`, or from successes and failures in `x` alone.
 fn trend(cx: &mut Cx, call: &Call) -> Result<Value> {
     let (successes, trials, name) = successes_and_trials(cx, call, " out of ")?;
-    let scores = call.get::<Option<Buffer<f64>>>(cx, "score")?.unwrap_or_else(|| Vector::range(1, 1, trials.len()).doubles());
+    let scores =
+        call.get::<Option<Buffer<f64>>>(cx, "score")?.unwrap_or_else(|| Vector::range(1, 1, trials.len()).doubles());
     call.same_length(("x", trials.len()), ("score", scores.len()))?;
     let shown = Vec::from_iter(Vector::from(scores.clone()).texts().strs().map(String::from)).join(" ");
     Report::new(hypothesis::trend(&successes, &trials, &scores), format!("{name} ,\n using scores: {shown}")).finish(cx)

@@ -3,8 +3,8 @@
 pub mod adjust;
 pub mod counts;
 pub mod numbers;
-pub mod report;
 pub mod planning;
+pub mod report;
 
 use crate::eval::prelude::*;
 use crate::model::hypothesis::{Alternative, Question};

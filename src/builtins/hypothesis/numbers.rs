@@ -172,7 +172,14 @@ impl Samples {
         match (&self.groups[..], &self.levels) {
             ([x, y], _) => self.require_size(fewest).map(|()| [&x[..], y]),
             (_, Some(levels)) => Err(call
-                .invalid("x", format!("This test compares two groups, but there are {}: {}.", levels.len(), join(levels.strs().map(quote), 4)))
+                .invalid(
+                    "x",
+                    format!(
+                        "This test compares two groups, but there are {}: {}.",
+                        levels.len(),
+                        join(levels.strs().map(quote), 4)
+                    ),
+                )
                 .help("The measurement comes before `~`. For more than two groups, use `anova(lm(y ~ group))` or `kruskal.test()`.")),
             _ => Err(call.missing("y")),
         }
@@ -264,13 +271,17 @@ fn correlation(cx: &mut Cx, call: &Call) -> Result<Value> {
 fn distributions(cx: &mut Cx, call: &Call) -> Result<Value> {
     use hypothesis::Alternative;
     let alternative = question(cx, call)?.alternative;
-    let names_function = call.get::<Option<Value>>(cx, "y")?.is_some_and(|y| y.as_str().is_some() || matches!(y, Value::Function(_)));
+    let names_function =
+        call.get::<Option<Value>>(cx, "y")?.is_some_and(|y| y.as_str().is_some() || matches!(y, Value::Function(_)));
     let (test, name, other) = if names_function {
-        let (x, function): (_, Function) = (crate::plot::table::sorted(&known(&call.get::<Buffer<f64>>(cx, "x")?)), call.get(cx, "y")?);
+        let (x, function): (_, Function) =
+            (crate::plot::table::sorted(&known(&call.get::<Buffer<f64>>(cx, "x")?)), call.get(cx, "y")?);
         let has_ties = x.windows(2).any(|pair| pair[0] == pair[1]);
         let chances = Buffer::<f64>::from_value(&call.apply_with_dots(cx, &function, [x.into()])?)
             .filter(|chances| !chances.is_empty() && chances.iter().all(|chance| (0.0..=1.0).contains(chance)))
-            .ok_or_else(|| call.invalid("y", "This needs known numbers, and a function that gives a probability for each."))?;
+            .ok_or_else(|| {
+                call.invalid("y", "This needs known numbers, and a function that gives a probability for each.")
+            })?;
         (hypothesis::one_distribution(&chances, has_ties, alternative), call.code("x"), "the null hypothesis")
     } else {
         let samples = Samples::of(cx, call)?;

@@ -16,7 +16,8 @@ pub static BUILTINS: &[Builtin] = &[
             Some(numbers) if numbers.is_numeric() => format_numbers(&numbers.doubles(), cx.options, 0).join(", "),
             words => words.map(|words| escape(words.texts().str(0)).into_owned()).unwrap_or_default(),
         };
-        let lines: String = NUMBERS.iter().chain(&["alternative"]).map(|name| format!("{name:>15} = {}\n", shown(name))).collect();
+        let lines: String =
+            NUMBERS.iter().chain(&["alternative"]).map(|name| format!("{name:>15} = {}\n", shown(name))).collect();
         let text = format!("\n     {} \n\n{lines}\nNOTE: {}\n\n", shown("method"), shown("note"));
         show(cx, call, &text)
     })
@@ -28,21 +29,30 @@ pub static BUILTINS: &[Builtin] = &[
 const NUMBERS: [&str; 5] = ["n", "p1", "p2", "sig.level", "power"];
 
 fn two_proportions(cx: &mut Cx, call: &Call) -> Result<Value> {
-    let (side, tails) = call.choice(cx, "alternative", &[("two.sided", ("two.sided", 2.0)), ("one.sided", ("one.sided", 1.0))])?;
+    let (side, tails) =
+        call.choice(cx, "alternative", &[("two.sided", ("two.sided", 2.0)), ("one.sided", ("one.sided", 1.0))])?;
     let power = |[n, p1, p2, level, _]: [f64; 5]| {
-        let reach = Normal::STANDARD.quantile(level / tails, Tail::Upper) * ((p1 + p2) * (1.0 - (p1 + p2) / 2.0)).sqrt();
-        Normal::STANDARD.probability((n.sqrt() * (p1 - p2).abs() - reach) / (p1 * (1.0 - p1) + p2 * (1.0 - p2)).sqrt(), Tail::Lower)
+        let reach =
+            Normal::STANDARD.quantile(level / tails, Tail::Upper) * ((p1 + p2) * (1.0 - (p1 + p2) / 2.0)).sqrt();
+        Normal::STANDARD
+            .probability((n.sqrt() * (p1 - p2).abs() - reach) / (p1 * (1.0 - p1) + p2 * (1.0 - p2)).sqrt(), Tail::Lower)
     };
     let mut given = NUMBERS.iter().map(|name| call.get(cx, name)).collect::<Result<Vec<Option<Buffer<f64>>>>>()?;
     let [unknown] = (0..given.len()).filter(|at| given[*at].is_none()).collect::<Vec<_>>()[..] else {
-        return Err(Diagnostic::error("missing-argument", "Leave out exactly one of `n`, `p1`, `p2` and `power`: that one is worked out."));
+        return Err(Diagnostic::error(
+            "missing-argument",
+            "Leave out exactly one of `n`, `p1`, `p2` and `power`: that one is worked out.",
+        ));
     };
     for (name, shares) in NUMBERS.iter().zip(&given).skip(1) {
         shares.iter().flat_map(|all| all.iter()).try_for_each(|share| check_share(call, name, *share))?;
     }
     let solve = |case: usize| {
-        let mut numbers = [0, 1, 2, 3, 4].map(|at| given[at].as_ref().and_then(|all| all.at(case % all.len().max(1))).unwrap_or(NA_REAL));
-        let Some([low, high]) = [[1.0, 1e7], [0.0, numbers[2]], [numbers[1], 1.0], [1e-10, 1.0 - 1e-10]].get(unknown).copied() else {
+        let mut numbers = [0, 1, 2, 3, 4]
+            .map(|at| given[at].as_ref().and_then(|all| all.at(case % all.len().max(1))).unwrap_or(NA_REAL));
+        let Some([low, high]) =
+            [[1.0, 1e7], [0.0, numbers[2]], [numbers[1], 1.0], [1e-10, 1.0 - 1e-10]].get(unknown).copied()
+        else {
             return Ok(power(numbers));
         };
         let shortfall = |tried: f64| {

@@ -13,18 +13,20 @@ pub static BUILTINS: &[Builtin] = &[
         .generic()
         .doc("A tibble of a model's coefficients, or of a test. `exponentiate = TRUE` turns a logistic model's estimates and limits into odds ratios.")
         .example("tidy(glm(am ~ wt, data = mtcars, family = binomial), conf.int = TRUE, exponentiate = TRUE)"),
-    Builtin::new("tidy.anova(x)", tidy_anova).doc("A table of tests as a tibble.").example("tidy(anova(lm(mpg ~ wt, data = mtcars)))"),
-    Builtin::new("tidy.htest(x)", tidy_test).also(&["glance.htest"]).doc("A test as a tibble of one row.").example("tidy(t.test(mpg ~ am, data = mtcars))"),
+    Builtin::new("tidy.anova(x)", tidy_anova)
+        .doc("A table of tests as a tibble.")
+        .example("tidy(anova(lm(mpg ~ wt, data = mtcars)))"),
+    Builtin::new("tidy.htest(x)", tidy_test)
+        .also(&["glance.htest"])
+        .doc("A test as a tibble of one row.")
+        .example("tidy(t.test(mpg ~ am, data = mtcars))"),
     Builtin::new("glance(x)", glance)
         .generic()
         .doc("A tibble of one row, with a model's measures of fit.")
         .example("glance(glm(am ~ wt, data = mtcars, family = binomial))"),
-    Builtin::new(
-        "augment(x, data, newdata, type.predict = \"link\", type.residuals = \"deviance\", se_fit = FALSE, interval = \"none\", conf.level = 0.95)",
-        augment,
-    )
-    .doc("A model's rows with `.fitted`, residuals and influence beside them. `.fitted` is log-odds unless `type.predict = \"response\"`.")
-    .example("augment(glm(am ~ wt, data = mtcars, family = binomial), type.predict = \"response\")"),
+    Builtin::new("augment(x, data, newdata, type.predict = \"link\", type.residuals = \"deviance\", se_fit = FALSE, interval = \"none\", conf.level = 0.95)", augment)
+        .doc("A model's rows with `.fitted`, residuals and influence beside them. `.fitted` is log-odds unless `type.predict = \"response\"`.")
+        .example("augment(glm(am ~ wt, data = mtcars, family = binomial), type.predict = \"response\")"),
 ];
 
 pub fn tibble<'a>(columns: impl IntoIterator<Item = (&'a str, Vector)>) -> Value {

@@ -39,7 +39,8 @@ fn splines(cx: &mut Cx, call: &Call, degree: Option<usize>) -> Result<Value> {
     let [low, high] = extent(given.as_ref().unwrap_or(&x))
         .filter(|[low, high]| low < high)
         .ok_or_else(|| call.invalid("x", "A spline needs numbers that vary."))?;
-    let wanted = call.get::<Option<usize>>(cx, "df")?.unwrap_or(0).saturating_sub(degree.unwrap_or(1)).min(MOST_KNOTS + 1);
+    let wanted =
+        call.get::<Option<usize>>(cx, "df")?.unwrap_or(0).saturating_sub(degree.unwrap_or(1)).min(MOST_KNOTS + 1);
     let mut inside: Vec<f64> = x.iter().copied().filter(|x| (low..=high).contains(x)).collect();
     let knots = match call.get::<Option<Buffer<f64>>>(cx, "knots")? {
         Some(knots) => sorted(&knots),
@@ -47,10 +48,14 @@ fn splines(cx: &mut Cx, call: &Call, degree: Option<usize>) -> Result<Value> {
         None => quantiles(&mut inside, &Vec::from_iter((1..=wanted).map(|at| at as f64 / (wanted + 1) as f64)), 7),
     };
     if knots.len() > MOST_KNOTS || knots.iter().any(|knot| *knot <= low || *knot >= high) {
-        let message = format!("A spline takes up to {MOST_KNOTS} knots, each between the least and the greatest value.");
-        return Err(call.invalid(if call.has("knots") { "knots" } else { "df" }, message).help("Ask for fewer, or give `knots`."));
+        let message =
+            format!("A spline takes up to {MOST_KNOTS} knots, each between the least and the greatest value.");
+        return Err(call
+            .invalid(if call.has("knots") { "knots" } else { "df" }, message)
+            .help("Ask for fewer, or give `knots`."));
     }
-    let splines = degree.map_or_else(|| Splines::natural(&knots, [low, high]), |degree| Splines::new(&knots, [low, high], degree));
+    let splines = degree
+        .map_or_else(|| Splines::natural(&knots, [low, high]), |degree| Splines::new(&knots, [low, high], degree));
     let width = splines.width();
     room_for::<f64>(x.len() * width)?;
     let mut cells = vec![NA_REAL; x.len() * width];
@@ -58,7 +63,8 @@ fn splines(cx: &mut Cx, call: &Call, degree: Option<usize>) -> Result<Value> {
         cx.tick()?;
         splines.at(*at).into_iter().enumerate().for_each(|(column, value)| cells[column * x.len() + row] = value);
     }
-    let columns = Vector::from(cells).with_axes(vec![Axis::new(x.len(), None), Axis::labelled(Vector::range(1, 1, width).texts())]);
+    let columns = Vector::from(cells)
+        .with_axes(vec![Axis::new(x.len(), None), Axis::labelled(Vector::range(1, 1, width).texts())]);
     let columns = columns.with_attribute("degree", degree.unwrap_or(3)).with_attribute("knots", knots);
     Ok(columns.with_attribute("Boundary.knots", vec![low, high]).into())
 }
@@ -97,27 +103,23 @@ impl Object for Loess {
     }
 }
 
-impl FromValue for Rc<Loess> {
-    const EXPECTED: &'static str = "what `loess()` gave";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.downcast()
-    }
-}
+shared!(Loess, "what `loess()` gave");
 
 fn loess(cx: &mut Cx, call: &Call) -> Result<Value> {
     let formula = variables::formula(cx, call, "formula")?;
     let origin = variables::origin(cx, call, "loess", formula)?;
     let (terms, mut frame) = variables::model_frame(cx, &origin)?;
     frame.complete(NaAction::Omit, 1)?;
-    let is_numbers = |column: &crate::model::Column| column.values.is_number_like() && column.values.len() == frame.nrow();
+    let is_numbers =
+        |column: &crate::model::Column| column.values.is_number_like() && column.values.len() == frame.nrow();
     let ([y, x], true) = (&frame.columns[..], terms.has_response && frame.columns.iter().all(is_numbers)) else {
         return Err(call.invalid("formula", "lgr's `loess()` takes numbers against one numeric predictor: `y ~ x`."));
     };
     let (points, span, degree): (_, f64, usize) =
         ([x.values.doubles(), y.values.doubles()], call.get(cx, "span")?, call.get(cx, "degree")?);
-    let curve = Interpolated::of(&points[0], &points[1], span, degree.min(2))
-        .ok_or_else(|| call.invalid("span", "Too few different values fall within this span.").help("Make `span` larger."))?;
+    let curve = Interpolated::of(&points[0], &points[1], span, degree.min(2)).ok_or_else(|| {
+        call.invalid("span", "Too few different values fall within this span.").help("Make `span` larger.")
+    })?;
     Ok(Value::object(Loess { origin, predictor: x.variable.expr.clone(), points, rows: frame.rows, curve }))
 }
 
@@ -126,7 +128,12 @@ fn predict(cx: &mut Cx, call: &Call) -> Result<Value> {
     let Some(given) = call.get::<Option<Value>>(cx, "newdata")? else { return fit.field("fitted") };
     let (x, names) = match given.as_frame() {
         Some(frame) => {
-            fit.predictor.variables().iter().take(1).try_for_each(|(name, _)| frame.find(name).map(drop)).at(call.span_of("newdata"))?;
+            fit.predictor
+                .variables()
+                .iter()
+                .take(1)
+                .try_for_each(|(name, _)| frame.find(name).map(drop))
+                .at(call.span_of("newdata"))?;
             let scope = fit.origin.formula.env.masked(Mask::whole(frame.clone(), call.span_of("newdata")));
             (cx.eval(&fit.predictor, &scope)?, Some(frame.rows.texts()))
         }

@@ -51,7 +51,9 @@ impl Predictor {
     pub fn levels(&self) -> Option<Texts> {
         match &self.form {
             Form::Levels { levels, .. } => Some(levels.clone()),
-            Form::Numbers(source) => source.values.iter().all(|x| *x == 0.0 || *x == 1.0).then(|| Texts::of(["0", "1"])),
+            Form::Numbers(source) => {
+                source.values.iter().all(|x| *x == 0.0 || *x == 1.0).then(|| Texts::of(["0", "1"]))
+            }
         }
     }
 }
@@ -84,7 +86,8 @@ impl<'a> Predictors<'a> {
             let mut sources: Vec<(&str, Source)> = names.iter().filter_map(from_data).collect();
             let values = &fit.frame.columns[variable].values;
             if sources.is_empty() && values.len() == fit.frame.nrow() {
-                sources.push((own.name(), Source { values: values.doubles(), variables: vec![variable], is_plain: true }));
+                sources
+                    .push((own.name(), Source { values: values.doubles(), variables: vec![variable], is_plain: true }));
             }
             for (name, source) in sources {
                 if !all.iter().any(|done| done.name == name && matches!(done.form, Form::Numbers(_))) {
@@ -124,21 +127,31 @@ impl<'a> Predictors<'a> {
     }
 
     /// Of each level against the first, or of the change in a number. Each row counts by its weight.
-    pub fn effects(&self, cx: &mut Cx, predictor: &Predictor, change: Change, weights: Option<&[f64]>) -> Result<Vec<Effect>> {
+    pub fn effects(
+        &self,
+        cx: &mut Cx,
+        predictor: &Predictor,
+        change: Change,
+        weights: Option<&[f64]>,
+    ) -> Result<Vec<Effect>> {
         let fit = self.fit;
-        let effect = |contrast: String, (estimate, error)| Effect { term: predictor.name.clone(), contrast, estimate, error };
+        let effect =
+            |contrast: String, (estimate, error)| Effect { term: predictor.name.clone(), contrast, estimate, error };
         if let (Form::Numbers(source), None) = (&predictor.form, predictor.levels()) {
             let extent = Extent::of(&source.values);
             let small = 1e-6 * (extent.greatest - extent.least).max(1e-3 * extent.largest_size());
-            let (contrast, from, step) = if change == Change::Slope { ("dY/dX", -small / 2.0, small) } else { ("+1", 0.0, 1.0) };
-            let mut moved = |by: f64| fit.average(&self.with_numbers(cx, &predictor.name, source, |x| x + by)?, weights, cx);
+            let (contrast, from, step) =
+                if change == Change::Slope { ("dY/dX", -small / 2.0, small) } else { ("+1", 0.0, 1.0) };
+            let mut moved =
+                |by: f64| fit.average(&self.with_numbers(cx, &predictor.name, source, |x| x + by)?, weights, cx);
             return Ok(vec![effect(contrast.into(), fit.effect(&moved(from)?, &moved(from + step)?, step))]);
         }
         let Some(levels) = predictor.levels() else { return Ok(Vec::new()) };
         let mut at = |level| fit.average(&self.at_level(cx, predictor, level)?, weights, cx);
         let first = at(0)?;
-        let against_first =
-            |level| Ok(effect(format!("{} - {}", levels.str(level), levels.str(0)), fit.effect(&first, &at(level)?, 1.0)));
+        let against_first = |level| {
+            Ok(effect(format!("{} - {}", levels.str(level), levels.str(0)), fit.effect(&first, &at(level)?, 1.0)))
+        };
         (1..levels.len()).map(against_first).collect()
     }
 }

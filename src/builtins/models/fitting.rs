@@ -9,25 +9,22 @@ use crate::syntax::{Argument, Expr, ExprKind, Name};
 use crate::value::{Formula, Promise};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::new(
-        "glm(formula, family = gaussian, data, weights, subset, na.action = na.omit, start, offset, control, \
-         method = \"glm.fit\", contrasts, maxit, epsilon, model, x, y)",
-        glm,
-    )
-    .masked("formula weights subset offset", "data")
-    .doc(
-        "Fit a generalised linear model. With `family = binomial` it is a logistic regression, whose event is TRUE, 1 \
+    Builtin::new("glm(formula, family = gaussian, data, weights, subset, na.action = na.omit, start, offset, control, \
+         method = \"glm.fit\", contrasts, maxit, epsilon, model, x, y)", glm)
+        .masked("formula weights subset offset", "data")
+        .doc("Fit a generalised linear model. With `family = binomial` it is a logistic regression, whose event is TRUE, 1 \
          or a factor's second level. Rows with a missing value are left out. `method = \"firth\"` gives finite \
-         estimates under separation.",
-    )
-    .example("glm(am ~ wt, data = mtcars, family = binomial)"),
+         estimates under separation.")
+        .example("glm(am ~ wt, data = mtcars, family = binomial)"),
     Builtin::new("lm(formula, data, subset, weights, na.action = na.omit, contrasts, offset, family, model, x, y)", lm)
         .masked("formula weights subset offset", "data")
         .doc("Fit a linear model by least squares. It refuses `family`: for a yes-or-no outcome, use `glm()`.")
         .example("lm(mpg ~ wt + hp, data = mtcars)"),
     Builtin::new("glm.control(epsilon = 1e-8, maxit = 25, trace = FALSE)", |cx, call| {
         if call.get(cx, "trace")? {
-            return Err(call.invalid("trace", "lgr does not show each iteration.").help("The fit's `$iter` counts them."));
+            return Err(call
+                .invalid("trace", "lgr does not show each iteration.")
+                .help("The fit's `$iter` counts them."));
         }
         let control = control(cx, call)?;
         Ok(control_list(control.epsilon, control.most_iterations))
@@ -45,7 +42,9 @@ pub static BUILTINS: &[Builtin] = &[
         let object: Vector = call.get(cx, "object")?;
         let columns = Frame::of(&object).map_or_else(|| vec![object.clone()], |frame| frame.columns);
         if columns.iter().any(|column| column.data.has_na()) {
-            return Err(Diagnostic::error("missing-values", "This has missing values.").help("`na.omit()` leaves them out."));
+            return Err(
+                Diagnostic::error("missing-values", "This has missing values.").help("`na.omit()` leaves them out.")
+            );
         }
         Ok(object.into())
     })

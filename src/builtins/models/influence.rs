@@ -6,9 +6,9 @@ use crate::model::{Fit, Influence, ResidualKind, matrix};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::new("residuals(object, type)", residuals)
-    .also(&["resid"])
-    .doc("A model's residuals. For `glm()`, `type` is \"deviance\" unless it is \"pearson\", \"working\", \"response\" or \"partial\".")
-    .example("head(residuals(glm(am ~ wt, data = mtcars, family = binomial), type = \"pearson\"))"),
+        .also(&["resid"])
+        .doc("A model's residuals. For `glm()`, `type` is \"deviance\" unless it is \"pearson\", \"working\", \"response\" or \"partial\".")
+        .example("head(residuals(glm(am ~ wt, data = mtcars, family = binomial), type = \"pearson\"))"),
     Builtin::new("rstandard(model, type = \"deviance\")", |cx, call| {
         let kind = call.choice(cx, "type", &KINDS[..2])?;
         by_row(cx, call, &|influence| influence.standardised(kind))

@@ -13,9 +13,11 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("avg_slopes(model, variables, by, conf_level = 0.95)", |cx, call| effects(cx, call, Change::Slope))
         .doc("What `margins()` gives, with tests, for some `variables` or within the groups `by` a predictor.")
         .example("avg_slopes(glm(vs ~ mpg + am, data = mtcars, family = binomial))"),
-    Builtin::new("avg_comparisons(model, variables, by, conf_level = 0.95)", |cx, call| effects(cx, call, Change::Unit))
-        .doc("As `avg_slopes()`, but a number goes up by 1.")
-        .example("avg_comparisons(glm(vs ~ mpg + am, data = mtcars, family = binomial), variables = \"mpg\")"),
+    Builtin::new("avg_comparisons(model, variables, by, conf_level = 0.95)", |cx, call| {
+        effects(cx, call, Change::Unit)
+    })
+    .doc("As `avg_slopes()`, but a number goes up by 1.")
+    .example("avg_comparisons(glm(vs ~ mpg + am, data = mtcars, family = binomial), variables = \"mpg\")"),
     Builtin::new("avg_predictions(model, variables, by, conf_level = 0.95)", predictions)
         .doc("The average prediction: in the groups `by` a predictor, or with every row at each level of one of the `variables`.")
         .example("avg_predictions(glm(vs ~ mpg + am, data = mtcars, family = binomial), by = \"am\")"),
@@ -70,7 +72,8 @@ fn in_groups<T>(
 fn table(cx: &mut Cx, call: &Call, mut columns: Vec<(&str, Vector)>, numbers: &[(f64, f64)]) -> Result<Frame> {
     let reach = Normal::STANDARD.quantile((1.0 - share(cx, call, "conf_level")?) / 2.0, Tail::Upper);
     let chance = |estimate: f64, error: f64| 2.0 * Normal::STANDARD.probability((estimate / error).abs(), Tail::Upper);
-    let parts: [(&str, &dyn Fn(f64, f64) -> f64); 7] = [
+    type Part<'a> = &'a dyn Fn(f64, f64) -> f64;
+    let parts: [(&str, Part); 7] = [
         ("estimate", &|estimate, _| estimate),
         ("std.error", &|_, error| error),
         ("statistic", &|estimate, error| estimate / error),
@@ -79,7 +82,9 @@ fn table(cx: &mut Cx, call: &Call, mut columns: Vec<(&str, Vector)>, numbers: &[
         ("conf.low", &|estimate, error| estimate - reach * error),
         ("conf.high", &|estimate, error| estimate + reach * error),
     ];
-    columns.extend(parts.map(|(name, part)| (name, numbers.iter().map(|(estimate, error)| part(*estimate, *error)).collect())));
+    columns.extend(
+        parts.map(|(name, part)| (name, numbers.iter().map(|(estimate, error)| part(*estimate, *error)).collect())),
+    );
     let other = vec![("conf_level".into(), call.get(cx, "conf_level")?)];
     Ok(Frame { class: &["marginaleffects"], other, ..Frame::new(columns, Flavor::Base) })
 }
@@ -100,7 +105,8 @@ fn effects(cx: &mut Cx, call: &Call, change: Change) -> Result<Value> {
         ("contrast", Texts::of(effects.iter().map(|effect| &effect.contrast)).into()),
     ];
     columns.extend(groups.iter().map(|(name, labels)| (name, labels.take(&order))));
-    table(cx, call, columns, &Vec::from_iter(effects.iter().map(|effect| (effect.estimate, effect.error)))).map(Value::from)
+    table(cx, call, columns, &Vec::from_iter(effects.iter().map(|effect| (effect.estimate, effect.error))))
+        .map(Value::from)
 }
 
 fn predictions(cx: &mut Cx, call: &Call) -> Result<Value> {
@@ -139,10 +145,15 @@ fn print(cx: &mut Cx, call: &Call) -> Result<Value> {
             "std.error" => ("Std. Error".into(), numbers()),
             "statistic" => ("z".into(), numbers()),
             "p.value" => ("Pr(>|z|)".into(), format_pvalues(&column.doubles(), options, 0.001)),
-            "s.value" => ("S".into(), column.doubles().iter().map(|bits| format!("{bits:.1}").replace("inf", "Inf")).collect()),
+            "s.value" => {
+                ("S".into(), column.doubles().iter().map(|bits| format!("{bits:.1}").replace("inf", "Inf")).collect())
+            }
             "conf.low" => (format!("{:.1} %", 50.0 - 50.0 * level), numbers()),
             "conf.high" => (format!("{:.1} %", 50.0 + 50.0 * level), numbers()),
-            "term" | "contrast" if let [first, rest @ ..] = &texts()[..] && rest.iter().all(|text| text == first) => {
+            "term" | "contrast"
+                if let [first, rest @ ..] = &texts()[..]
+                    && rest.iter().all(|text| text == first) =>
+            {
                 let at = usize::from(name == "contrast");
                 shared[at] = format!("{}: {first}\n", ["Term", "Comparison"][at]);
                 continue;

@@ -2,27 +2,27 @@
 
 pub mod anova;
 pub mod broom;
+pub mod curves;
+mod effects;
 pub mod families;
 pub mod fitting;
 pub mod formulas;
 pub mod influence;
 pub mod interpret;
+pub mod marginal;
+pub mod modelr;
+pub mod outliers;
 pub mod parts;
 pub mod predict;
+pub mod reporting;
 pub mod restrictions;
+pub mod robust;
 pub mod selection;
 mod several;
+pub mod simulate;
 pub mod tables;
 pub mod variables;
 pub mod wald;
-pub mod robust;
-pub mod reporting;
-pub mod outliers;
-pub mod simulate;
-pub mod curves;
-pub mod marginal;
-pub mod modelr;
-mod effects;
 
 use std::rc::Rc;
 
@@ -31,13 +31,7 @@ pub use several::Models;
 use crate::eval::prelude::*;
 use crate::model::Fit;
 
-impl FromValue for Rc<Fit> {
-    const EXPECTED: &'static str = "a model from `glm()` or `lm()`";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.downcast()
-    }
-}
+shared!(Fit, "a model from `glm()` or `lm()`");
 
 /// The model that a parameter was given.
 pub fn model(cx: &mut Cx, call: &Call, parameter: &str) -> Result<Rc<Fit>> {

@@ -10,11 +10,14 @@ pub static BUILTINS: &[Builtin] = &[
         with_column(cx, call, predictions)
     })
     .doc("A table with what `predict()` gives as one more column: log-odds, unless `type = \"response\"`.")
-    .example("add_predictions(data.frame(wt = 2:4), glm(am ~ wt, data = mtcars, family = binomial), type = \"response\")"),
+    .example(
+        "add_predictions(data.frame(wt = 2:4), glm(am ~ wt, data = mtcars, family = binomial), type = \"response\")",
+    ),
     Builtin::new("add_residuals(data, model, var = \"resid\")", |cx, call| {
         let fit = model(cx, call, "model")?;
         if fit.family() != crate::model::Family::GAUSSIAN {
-            let error = call.invalid("model", "This would take predictions on the scale of the link from the outcomes.");
+            let error =
+                call.invalid("model", "This would take predictions on the scale of the link from the outcomes.");
             return Err(error.help("Use `augment(model)` or `residuals(model)`."));
         }
         let rows = NewData::of_parameter(cx, call, &fit, "data")?.ok_or_else(|| call.missing("data"))?;

@@ -28,12 +28,14 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("glm.diag(glmfit)", |cx, call| {
         let fit = model(cx, call, "glmfit")?;
         let influence = fit.influence();
-        let [deviance, pearson] = [ResidualKind::Deviance, ResidualKind::Pearson].map(|kind| influence.standardised(kind));
+        let [deviance, pearson] =
+            [ResidualKind::Deviance, ResidualKind::Pearson].map(|kind| influence.standardised(kind));
         let rows = deviance.iter().zip(&pearson).zip(&influence.leverages);
         let jackknifed = rows.map(|((d, p), hat)| ((1.0 - hat) * d * d + hat * p * p).sqrt().copysign(*d)).collect();
         let by_row = [("res", jackknifed), ("rd", deviance), ("rp", pearson), ("cook", influence.cooks_distances())];
         let rest = [("h", influence.leverages.into()), ("sd", fit.dispersion().sqrt().into())];
-        Ok(Vector::record(by_row.map(|(name, values)| (name, fit.by_row(values).into())).into_iter().chain(rest)).into())
+        Ok(Vector::record(by_row.map(|(name, values)| (name, fit.by_row(values).into())).into_iter().chain(rest))
+            .into())
     })
     .doc("A list of jackknifed, deviance and Pearson residuals, Cook's distances and leverages.")
     .example("head(glm.diag(glm(vs ~ mpg, data = mtcars, family = binomial))$cook)"),
@@ -61,7 +63,9 @@ fn outlier_test(cx: &mut Cx, call: &Call) -> Result<Value> {
     let significant = rows.iter().filter(|row| tests * p(**row) <= cutoff).count();
     rows.truncate(significant.max(1));
     let column = |value: &dyn Fn(usize) -> f64| {
-        Value::from(rows.iter().map(|row| value(*row)).collect::<Vector>().with_names(fit.frame.rows.take(&rows).texts()))
+        Value::from(
+            rows.iter().map(|row| value(*row)).collect::<Vector>().with_names(fit.frame.rows.take(&rows).texts()),
+        )
     };
     let parts = [
         ("rstudent", column(&|row| residuals[row])),
@@ -76,15 +80,18 @@ fn outlier_test(cx: &mut Cx, call: &Call) -> Result<Value> {
 fn print_outliers(cx: &mut Cx, call: &Call) -> Result<Value> {
     let test: Vector = call.get(cx, "x")?;
     let ([Some(residuals), Some(p), Some(adjusted), Some(cutoff)], is_significant) = (
-        ["rstudent", "p", "bonf.p", "cutoff"].map(|name| test.part(name).filter(|part| part.is_numeric() && !part.is_empty())),
+        ["rstudent", "p", "bonf.p", "cutoff"]
+            .map(|name| test.part(name).filter(|part| part.is_numeric() && !part.is_empty())),
         test.field("signif").as_ref().and_then(bool::from_value),
     ) else {
         return Err(call.wrong_type("x", "what `outlierTest()` gave", &test.into()));
     };
     let rounded = |p: &Vector| p.doubles().map(|p| if p > 1.0 { NA_REAL } else { signif(p, 5.0) });
-    let columns = [("rstudent", residuals.doubles()), ("unadjusted p-value", rounded(&p)), ("Bonferroni p", rounded(&adjusted))];
+    let columns =
+        [("rstudent", residuals.doubles()), ("unadjusted p-value", rounded(&p)), ("Bonferroni p", rounded(&adjusted))];
     let columns = columns.map(|(name, numbers)| Column::right(name, format_numbers(&numbers, cx.options, 0)));
-    let mut text = Grid::new(residuals.names().iter().flat_map(|names| names.strs().map(escape)), columns.into()).render(cx.options.width);
+    let mut text = Grid::new(residuals.names().iter().flat_map(|names| names.strs().map(escape)), columns.into())
+        .render(cx.options.width);
     if is_significant != Some(true) {
         let cutoff = format_number(cutoff.doubles()[0], cx.options);
         text.insert_str(0, &format!("No Studentized residuals with Bonferroni p < {cutoff}\nLargest |rstudent|:\n"));
@@ -107,11 +114,13 @@ fn measures(cx: &mut Cx, call: &Call) -> Result<Value> {
         past(influence.leverages.clone(), &|hat| hat > 3.0 * rank / (rank + df)),
     ]);
     let short = abbreviated(&fit.kept_names().map(|name| Some(name.replace(INTERCEPT, "1_"))), 4);
-    let labels = short.strs().map(|name| format!("dfb.{name}")).chain(["dffit", "cov.r", "cook.d", "hat"].map(String::from));
+    let labels =
+        short.strs().map(|name| format!("dfb.{name}")).chain(["dffit", "cov.r", "cook.d", "hat"].map(String::from));
     let (marks, values): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
     let values = matrix(values.concat(), fit.frame.rows.texts(), Texts::of(labels));
     let marks = values.with_data(Data::Logical(marks.concat().into()));
-    let parts = [("infmat", values.into()), ("is.inf", marks.into()), ("call", Value::Language(fit.origin.call.clone()))];
+    let parts =
+        [("infmat", values.into()), ("is.inf", marks.into()), ("call", Value::Language(fit.origin.call.clone()))];
     Ok(Vector::record(parts).with_class(&["infl"]).into())
 }
 
@@ -123,12 +132,18 @@ fn influential_rows(cx: &mut Cx, call: &Call) -> Result<Value> {
         .filter(|(values, marks)| values.as_matrix().is_some() && values.len() == marks.len())
         .ok_or_else(|| call.wrong_type("object", "what `influence.measures()` gave", &all.clone().into()))?;
     let (height, is_marked) = (values.row_count(), marks.logicals());
-    let rows: Vec<usize> = (0..height).filter(|row| is_marked[*row..].iter().step_by(height).any(|mark| mark.is_true())).collect();
+    let rows: Vec<usize> =
+        (0..height).filter(|row| is_marked[*row..].iter().step_by(height).any(|mark| mark.is_true())).collect();
     let code = deparse_lines(&all.field("call").unwrap_or_default().to_expr(), 60).join(" ");
     let (values, marks) = (values.take_rows(&rows), marks.with_shape_of(&values).take_rows(&rows).logicals());
-    let numbers = format_numbers(&values.doubles().map(|value| crate::builtins::base::maths::round(value, 2.0)), cx.options, 0);
-    let cells = numbers.iter().zip(marks.iter()).map(|(number, mark)| format!("{number}{}", if mark.is_true() { "_*" } else { "" }));
-    let table = print_plain(values.with_data(Data::Text(Texts::of(cells))), &Style { quote: false, ..Style::new(cx.options) });
+    let numbers =
+        format_numbers(&values.doubles().map(|value| crate::builtins::base::maths::round(value, 2.0)), cx.options, 0);
+    let cells = numbers
+        .iter()
+        .zip(marks.iter())
+        .map(|(number, mark)| format!("{number}{}", if mark.is_true() { "_*" } else { "" }));
+    let table =
+        print_plain(values.with_data(Data::Text(Texts::of(cells))), &Style { quote: false, ..Style::new(cx.options) });
     let table = if rows.is_empty() { "NONE\n".into() } else { format!("\n{table}") };
     cx.write(&format!("Potentially influential observations of\n\t {code} :\n{table}")).map(|()| values.into())
 }

@@ -127,13 +127,7 @@ pub static BUILTINS: &[Builtin] = &[
     .example("pR2(glm(am ~ wt, data = mtcars, family = binomial))"),
 ];
 
-impl FromValue for Rc<Summary> {
-    const EXPECTED: &'static str = "the summary of a model";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.downcast()
-    }
-}
+shared!(Summary, "the summary of a model");
 
 /// A field of a fit, of its summary or of a list.
 fn part(cx: &mut Cx, call: &Call, name: &str) -> Result<Value> {

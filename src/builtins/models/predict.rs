@@ -84,9 +84,12 @@ fn predict(cx: &mut Cx, call: &Call) -> Result<Value> {
     })?;
     let (interval, wants_errors): (_, bool) = (call.choice(cx, "interval", &INTERVALS)?, call.get(cx, "se.fit")?);
     if let Some(arg) = call.arg("interval").filter(|_| interval != Interval::None && !fit.is_linear()) {
-        return Err(Diagnostic::error("bad-argument", "Only predictions from `lm()` take `interval`; R would ignore it here.")
-            .at(arg.name_span.or(arg.span()))
-            .help("Get log-odds with `p <- predict(model, newdata, se.fit = TRUE)`, then `logistic(p$fit + c(-1.96, 1.96) * p$se.fit)`."));
+        return Err(Diagnostic::error(
+            "bad-argument",
+            "Only predictions from `lm()` take `interval`; R would ignore it here.",
+        )
+        .at(arg.name_span.or(arg.span()))
+        .help("Get log-odds with `p <- predict(model, newdata, se.fit = TRUE)`, then `logistic(p$fit + c(-1.96, 1.96) * p$se.fit)`."));
     }
     let mut new = NewData::of(cx, call, &fit)?;
     let mut rows = new.as_ref().map(|new| new.rows(cx, &fit)).transpose()?;
@@ -112,9 +115,12 @@ fn predict(cx: &mut Cx, call: &Call) -> Result<Value> {
     };
     if kind == Kind::Terms {
         if interval != Interval::None {
-            return Err(call.invalid("type", "lgr has no intervals for `type = \"terms\"`.").help("Ask for `se.fit = TRUE`."));
+            return Err(call
+                .invalid("type", "lgr has no intervals for `type = \"terms\"`.")
+                .help("Ask for `se.fit = TRUE`."));
         }
-        let by_term = |columns: Vec<Vec<f64>>| by_row(matrix(columns.concat(), row_names(), Texts::of(fit.terms().labels())));
+        let by_term =
+            |columns: Vec<Vec<f64>>| by_row(matrix(columns.concat(), row_names(), Texts::of(fit.terms().labels())));
         let design = rows.map_or(&fit.design, |rows| &rows.design);
         let (shares, constant) = fit.term_shares(design);
         let shares = by_term(shares).with_attribute("constant", constant);

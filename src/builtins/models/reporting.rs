@@ -22,16 +22,22 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("print.deltaMethod(x, digits)", |cx, call| {
         let table: Frame = call.get(cx, "x")?;
         let role = |at: usize| if at + 1 == table.ncol() { Role::Statistic } else { Role::Estimate };
-        let columns = table.iter().enumerate().map(|(at, (name, column))| (name.into(), role(at), column.doubles().to_vec()));
+        let columns =
+            table.iter().enumerate().map(|(at, (name, column))| (name.into(), role(at), column.doubles().to_vec()));
         let options = table_digits(cx.options, crate::builtins::base::output::digits(cx, call)?);
-        show(cx, call, &TestTable { rows: table.rows.texts(), columns: columns.collect(), missing: "NA" }.render(options))
+        show(
+            cx,
+            call,
+            &TestTable { rows: table.rows.texts(), columns: columns.collect(), missing: "NA" }.render(options),
+        )
     })
     .invisible()
     .doc("Print what `deltaMethod()` gave.")
     .example("deltaMethod(lm(mpg ~ wt, data = mtcars), \"2 * wt\")"),
     Builtin::new("Confint(object, level = 0.95, exponentiate = FALSE)", |cx, call| {
         let (fit, level) = (model(cx, call, "object")?, share(cx, call, "level")?);
-        let [lower, upper] = super::broom::limits(cx, &fit, level, |limit| limit)?.map(|(_, side)| side.doubles().to_vec());
+        let [lower, upper] =
+            super::broom::limits(cx, &fit, level, |limit| limit)?.map(|(_, side)| side.doubles().to_vec());
         let mut cells = [fit.coefficients(), lower, upper].concat();
         if call.get(cx, "exponentiate")? {
             cx.write("\nExponentiated Coefficients and Confidence Bounds\n")?;
@@ -64,7 +70,8 @@ fn delta_method(cx: &mut Cx, call: &Call) -> Result<Value> {
         for (at, row) in fit.table().iter().enumerate() {
             scope.set(Name::new(names.str(row.position)), (row.estimate + if at == moved { by } else { 0.0 }).into());
         }
-        let value = cx.eval(&code, &scope).map_err(|error| if error.code == "unknown-name" { unreadable() } else { error });
+        let value =
+            cx.eval(&code, &scope).map_err(|error| if error.code == "unknown-name" { unreadable() } else { error });
         value?.as_f64().ok_or_else(unreadable)
     };
     let (estimate, mut slopes) = (value_at(0, 0.0)?, DVector::zeros(fit.rank()));
@@ -73,7 +80,8 @@ fn delta_method(cx: &mut Cx, call: &Call) -> Result<Value> {
         *slope = (value_at(at, step)? - value_at(at, -step)?) / (2.0 * step);
     }
     let (error, level) = (slopes.dot(&(spread * &slopes)).sqrt(), share(cx, call, "level")?);
-    let (reach, labels) = (error * Normal::STANDARD.quantile((1.0 - level) / 2.0, Tail::Upper), interval_labels(cx, level));
+    let (reach, labels) =
+        (error * Normal::STANDARD.quantile((1.0 - level) / 2.0, Tail::Upper), interval_labels(cx, level));
     let numbers = [estimate, error, estimate - reach, estimate + reach].map(Vector::from);
     let table = Frame::new(["Estimate", "SE"].into_iter().chain(labels.strs()).zip(numbers), Flavor::Base);
     let rows = RowNames::Labels(Texts::of([call.get::<Option<String>>(cx, "func")?.unwrap_or(written)]));
@@ -86,7 +94,8 @@ fn compare(cx: &mut Cx, call: &Call) -> Result<Value> {
     let (has_errors, mut text): (bool, _) = (call.get(cx, "se")?, String::from("Calls:\n"));
     let mut grid = Grid::default();
     for (fit, number) in fits.iter().zip(1..) {
-        let wrapping = textwrap::Options::new(options.width.saturating_sub(1)).subsequent_indent("   ").break_words(false);
+        let wrapping =
+            textwrap::Options::new(options.width.saturating_sub(1)).subsequent_indent("  ").break_words(false);
         let wrapping = wrapping.word_separator(textwrap::WordSeparator::AsciiSpace);
         text += &(textwrap::fill(&format!("{number}: {}", fit.origin.call), wrapping) + "\n");
         grid.columns.push(Column::right(format!("Model {number}"), Vec::new()));
@@ -98,7 +107,8 @@ fn compare(cx: &mut Cx, call: &Call) -> Result<Value> {
             row.map_or([NA_REAL; 2], |row| [row.estimate, if has_errors { row.error } else { NA_REAL }])
         };
         let numbers: Vec<f64> = fits.iter().zip(&tables).flat_map(own).collect();
-        let cells = format_numbers(&numbers, options, 0).into_iter().map(|cell| cell.replace("NA", "  ")).collect::<Vec<_>>();
+        let cells =
+            format_numbers(&numbers, options, 0).into_iter().map(|cell| cell.replace("NA", "  ")).collect::<Vec<_>>();
         let lines = if has_errors { 3 } else { 1 };
         grid.row_labels.extend([&*escape(name), "SE", ""].into_iter().take(lines).map(String::from));
         for (column, cells) in grid.columns.iter_mut().zip(cells.chunks(2)) {

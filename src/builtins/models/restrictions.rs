@@ -10,9 +10,10 @@ use crate::model::wald;
 use crate::model::wording::plain;
 use crate::numeric::decimal;
 
-pub static BUILTINS: &[Builtin] = &[Builtin::new("linearHypothesis(model, hypothesis.matrix, rhs, test, vcov.)", linear_hypothesis)
-    .doc("The Wald test of equations in the coefficients, such as \"a = b\" or \"2 * a - b = 1\". A matrix with `rhs` says the same in numbers.")
-    .example("linearHypothesis(glm(vs ~ wt + drat, data = mtcars, family = binomial), \"wt = drat\")")];
+pub static BUILTINS: &[Builtin] =
+    &[Builtin::new("linearHypothesis(model, hypothesis.matrix, rhs, test, vcov.)", linear_hypothesis)
+        .doc("The Wald test of equations in the coefficients, such as \"a = b\" or \"2 * a - b = 1\". A matrix with `rhs` says the same in numbers.")
+        .example("linearHypothesis(glm(vs ~ wt + drat, data = mtcars, family = binomial), \"wt = drat\")")];
 
 /// Each coefficient's share of the left side, and then the right side.
 fn equation(text: &str, names: &Texts) -> Option<Vec<f64>> {

@@ -69,7 +69,8 @@ fn require_linear(cx: &mut Cx, call: &Call, parameter: &str) -> Result<std::rc::
 fn robust(cx: &mut Cx, call: &Call, parameter: &str, names: [&str; 4]) -> Result<Value> {
     let kinds = [Allowance::None, Allowance::DegreesOfFreedom, Allowance::Leverage, Allowance::SquaredLeverage];
     let (fit, kinds) = (model(cx, call, parameter)?, Vec::from_iter(names.into_iter().zip(kinds)));
-    let kind = if call.name == "sandwich" && !call.has("type") { Allowance::None } else { call.choice(cx, "type", &kinds)? };
+    let kind =
+        if call.name == "sandwich" && !call.has("type") { Allowance::None } else { call.choice(cx, "type", &kinds)? };
     Ok(matrix(fit.robust_covariance(kind, None)?.data.into(), fit.kept_names(), fit.kept_names()).into())
 }
 
@@ -89,9 +90,11 @@ fn clustered(cx: &mut Cx, call: &Call) -> Result<Value> {
         _ => labels,
     });
     let labels = labels.filter(|labels| labels.len() == rows && !labels.data.has_na());
-    let labels = labels.ok_or_else(|| call.invalid("cluster", "`cluster` needs one variable, known in each of the model's rows."))?;
+    let labels = labels
+        .ok_or_else(|| call.invalid("cluster", "`cluster` needs one variable, known in each of the model's rows."))?;
     let clusters = Keys::of(&labels, KeyOrder::FirstSeen);
-    let allows = if call.has("type") { call.choice(cx, "type", &[("HC0", false), ("HC1", true)])? } else { fit.is_linear() };
+    let allows =
+        if call.has("type") { call.choice(cx, "type", &[("HC0", false), ("HC1", true)])? } else { fit.is_linear() };
     let mut factor = if allows { (fit.observations() as f64 - 1.0) / fit.residual_df() as f64 } else { 1.0 };
     if call.get(cx, "cadjust")? {
         factor *= clusters.count as f64 / (clusters.count as f64 - 1.0);
@@ -106,7 +109,8 @@ pub fn covariance(cx: &mut Cx, call: &Call, parameter: &str, fit: &Fit) -> Resul
         None => return Ok(fit.covariance()),
         Some(Value::Function(function)) => {
             let args = [Arg { name: None, ..call.required(parameter)?.clone() }].into_iter();
-            let named = |name| call.arg(name).map(|arg| Arg { name: Some(crate::syntax::Name::new(name)), ..arg.clone() });
+            let named =
+                |name| call.arg(name).map(|arg| Arg { name: Some(crate::syntax::Name::new(name)), ..arg.clone() });
             call.apply(cx, &function, &args.chain(named("type")).chain(named("cluster")).collect::<Vec<_>>())?
         }
         Some(given) => given,
@@ -117,7 +121,8 @@ pub fn covariance(cx: &mut Cx, call: &Call, parameter: &str, fit: &Fit) -> Resul
         Some(cells) if cells.len() == width * width => {
             Ok(DMatrix::from_fn(rank, rank, |row, column| cells[fit.kept()[column] * width + fit.kept()[row]]))
         }
-        _ => Err(call.invalid("vcov.", format!("`vcov.` needs a matrix of {rank} rows and columns, one for each coefficient."))),
+        _ => Err(call
+            .invalid("vcov.", format!("`vcov.` needs a matrix of {rank} rows and columns, one for each coefficient."))),
     }
 }
 
@@ -138,7 +143,8 @@ fn coeftest(cx: &mut Cx, call: &Call) -> Result<Value> {
 /// The names of a table's coefficients, its cells, and its degrees of freedom.
 fn estimates(call: &Call, table: &Value) -> Result<(Texts, Buffer<f64>, f64)> {
     let parts = table.as_vector().and_then(|table| {
-        let names = table.as_matrix().filter(|(rows, columns)| rows.length > 0 && columns.length == 4)?.0.labels.clone()?;
+        let names =
+            table.as_matrix().filter(|(rows, columns)| rows.length > 0 && columns.length == 4)?.0.labels.clone()?;
         Some((names, table.doubles(), table.attribute("df")?.as_f64()?))
     });
     parts.ok_or_else(|| call.wrong_type(&call.signature.parameters[0].name, "what `coeftest()` gave", table))
@@ -155,7 +161,9 @@ fn intervals(cx: &mut Cx, call: &Call, table: &Value) -> Result<Vector> {
 fn breusch_pagan(cx: &mut Cx, call: &Call) -> Result<Value> {
     let fit = require_linear(cx, call, "formula")?;
     if fit.response.weights.is_some() || !fit.terms().has_intercept || fit.rank() < 2 {
-        return Err(call.invalid("formula", "lgr has this test for a model with an intercept, a predictor and no weights."));
+        return Err(
+            call.invalid("formula", "lgr has this test for a model with an intercept, a predictor and no weights.")
+        );
     }
     let squares: Vec<f64> = fit.residuals(ResidualKind::Response).iter().map(|left| left * left).collect();
     let (name, spread) = match call.get(cx, "studentize")? {

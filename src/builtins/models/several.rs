@@ -67,7 +67,13 @@ impl Models {
             Some(omitted) => warning.context(omitted.culprits[0].0.span(), "has missing values").help(format!(
                 "Rows were left out for missing values in {}. Fit both to the complete rows, such as `drop_na(table, {})`.",
                 omitted.reasons(),
-                omitted.culprits.iter().flat_map(|(variable, _)| variable.expr.variables()).map(|(name, _)| crate::syntax::backtick(&name)).collect::<Vec<_>>().join(", ")
+                omitted
+                    .culprits
+                    .iter()
+                    .flat_map(|(variable, _)| variable.expr.variables())
+                    .map(|(name, _)| crate::syntax::backtick(&name))
+                    .collect::<Vec<_>>()
+                    .join(", ")
             )),
             None => warning.help("Fit both to the same rows."),
         })

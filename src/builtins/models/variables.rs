@@ -22,10 +22,9 @@ pub fn formula(cx: &mut Cx, call: &Call, parameter: &str) -> Result<Rc<Formula>>
     }
     let error = call.wrong_type(parameter, <Rc<Formula>>::EXPECTED, &value);
     Err(match value.as_frame() {
-        Some(_) => error.help(format!(
-            "The formula comes first, and the table after `data =`. In a pipe, write `{0}(y ~ x, data = .)` after `%>%`, or `data = _` after `|>`.",
-            call.name
-        )),
+        Some(_) => {
+            error.help(format!("The formula comes first, and the table after `data =`. In a pipe, write `{0}(y ~ x, data = .)` after `%>%`, or `data = _` after `|>`.", call.name))
+        }
         None => error.help("Write the outcome, `~`, and the predictors, as in `y ~ a + b`."),
     })
 }
@@ -116,7 +115,8 @@ fn column(cx: &mut Cx, variable: &Variable, env: &Env) -> Result<Column> {
             let value = column.values.attribute(attribute).cloned().or((name == "scale").then(|| false.into()))?;
             Some(Argument::new(Some(Name::new(parameter)), value.to_expr()))
         });
-        let own = own.filter(|argument| argument.name.is_none_or(|name| learnt.iter().all(|(known, _)| name != *known)));
+        let own =
+            own.filter(|argument| argument.name.is_none_or(|name| learnt.iter().all(|(known, _)| name != *known)));
         column.for_new_rows = Expr::call(&name, own.cloned().chain(kept).collect());
     }
     Ok(column)

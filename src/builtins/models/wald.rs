@@ -19,50 +19,72 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The Wald test that the coefficients at `Terms`, or their combinations in the rows of `L`, are zero.")
         .example("model <- glm(am ~ factor(cyl), data = mtcars, family = binomial)\nwald.test(b = coef(model), Sigma = vcov(model), Terms = 2:3)"),
     Builtin::new("print.wald.test(x, digits = 2)", |cx, call| {
-        let (test, options): (Vector, _) = (call.get(cx, "x")?, cx.options.with_digits(call.get::<usize>(cx, "digits")?.clamp(1, 22)));
-        let numbers = test.field("result").and_then(|result| Buffer::<f64>::from_value(&result.as_vector()?.field("chi2")?));
-        let [statistic, df, p] = [0, 1, 2].map(|at| numbers.as_ref().and_then(|numbers| numbers.at(at)).unwrap_or(NA_REAL));
+        let (test, options): (Vector, _) =
+            (call.get(cx, "x")?, cx.options.with_digits(call.get::<usize>(cx, "digits")?.clamp(1, 22)));
+        let numbers =
+            test.field("result").and_then(|result| Buffer::<f64>::from_value(&result.as_vector()?.field("chi2")?));
+        let [statistic, df, p] =
+            [0, 1, 2].map(|at| numbers.as_ref().and_then(|numbers| numbers.at(at)).unwrap_or(NA_REAL));
         let [statistic, p] = [statistic, p].map(|number| format_numbers(&[number], options, 1).concat());
-        show(cx, call, &format!("Wald test:\n----------\n\nChi-squared test:\nX2 = {statistic}, df = {}, P(> X2) = {p}\n", format_number(df, cx.options)))
+        show(
+            cx,
+            call,
+            &format!(
+                "Wald test:\n----------\n\nChi-squared test:\nX2 = {statistic}, df = {}, P(> X2) = {p}\n",
+                format_number(df, cx.options)
+            ),
+        )
     })
     .invisible()
     .doc("Print a Wald test.")
     .example("wald.test(b = c(1, 2), Sigma = matrix(c(1, 0, 0, 1), 2), Terms = 2)"),
     Builtin::new("printCoefmat(x, digits, signif.stars)", |cx, call| {
-let text = coefficient_table(cx, call)?.1;
-show(cx, call, &text)
-})
-.invisible()
-.doc("Print a matrix of estimates, standard errors, statistics and p-values as `summary()` does.")
-.example("printCoefmat(coef(summary(lm(mpg ~ wt, data = mtcars))))"),
-Builtin::new("print.coeftest(x, digits, signif.stars)", |cx, call| {
-let (letter, text) = coefficient_table(cx, call)?;
-show(cx, call, &format!("\n{letter} test of coefficients:\n\n{text}\n"))
-})
+        let text = coefficient_table(cx, call)?.1;
+        show(cx, call, &text)
+    })
+    .invisible()
+    .doc("Print a matrix of estimates, standard errors, statistics and p-values as `summary()` does.")
+    .example("printCoefmat(coef(summary(lm(mpg ~ wt, data = mtcars))))"),
+    Builtin::new("print.coeftest(x, digits, signif.stars)", |cx, call| {
+        let (letter, text) = coefficient_table(cx, call)?;
+        show(cx, call, &format!("\n{letter} test of coefficients:\n\n{text}\n"))
+    })
     .invisible()
     .doc("Print a table of coefficients.")
     .example("coeftest(lm(mpg ~ wt, data = mtcars))"),
     Builtin::new("dose.p(obj, cf = 1:2, p = 0.5)", dose)
-.doc("The dose at which the event has probability `p`, with its standard error. `cf` gives the places of the intercept and the slope.")
-.example("dose.p(glm(am ~ wt, data = mtcars, family = binomial), p = c(0.5, 0.9))"),
-Builtin::new("print.glm.dose(x)", |cx, call| {
-let doses: Vector = call.get(cx, "x")?;
-let errors = doses.attribute("SE").and_then(Buffer::<f64>::from_value).filter(|errors| errors.len() == doses.len());
-let cells = [doses.doubles().to_vec(), errors.map_or_else(|| vec![NA_REAL; doses.len()], |errors| errors.to_vec())].concat();
-let table = matrix(cells, doses.names().cloned().unwrap_or_else(|| Texts::repeat(Some(""), doses.len())), Texts::of(["Dose", "SE"]));
-show(cx, call, &print_plain(table, &Style::new(cx.options)))
-})
-.invisible()
-.doc("Print doses beside their standard errors.")
-.example("dose.p(glm(am ~ wt, data = mtcars, family = binomial))"),
-Builtin::new("vif(mod)", vif)
+        .doc("The dose at which the event has probability `p`, with its standard error. `cf` gives the places of the intercept and the slope.")
+        .example("dose.p(glm(am ~ wt, data = mtcars, family = binomial), p = c(0.5, 0.9))"),
+    Builtin::new("print.glm.dose(x)", |cx, call| {
+        let doses: Vector = call.get(cx, "x")?;
+        let errors =
+            doses.attribute("SE").and_then(Buffer::<f64>::from_value).filter(|errors| errors.len() == doses.len());
+        let cells =
+            [doses.doubles().to_vec(), errors.map_or_else(|| vec![NA_REAL; doses.len()], |errors| errors.to_vec())]
+                .concat();
+        let table = matrix(
+            cells,
+            doses.names().cloned().unwrap_or_else(|| Texts::repeat(Some(""), doses.len())),
+            Texts::of(["Dose", "SE"]),
+        );
+        show(cx, call, &print_plain(table, &Style::new(cx.options)))
+    })
+    .invisible()
+    .doc("Print doses beside their standard errors.")
+    .example("dose.p(glm(am ~ wt, data = mtcars, family = binomial))"),
+    Builtin::new("vif(mod)", vif)
         .doc("Variance inflation factors: how much the other predictors widen each term's variance. Above 5 or 10 is usually called high.")
         .example("vif(glm(vs ~ wt + disp, data = mtcars, family = binomial))"),
     Builtin::new("varImp(object, scale = FALSE)", |cx, call| {
         let fit = model(cx, call, "object")?;
-        let table: Vec<_> = fit.table().into_iter().filter(|row| fit.layout().term_of(row.position).is_some()).collect();
+        let table: Vec<_> =
+            fit.table().into_iter().filter(|row| fit.layout().term_of(row.position).is_some()).collect();
         let rows = RowNames::Labels(Texts::of(table.iter().map(|row| fit.names().str(row.position))));
-        Ok(Frame { rows, ..Frame::new([("Overall", table.iter().map(|row| row.statistic.abs()).collect())], Flavor::Base) }.into())
+        Ok(Frame {
+            rows,
+            ..Frame::new([("Overall", table.iter().map(|row| row.statistic.abs()).collect())], Flavor::Base)
+        }
+        .into())
     })
     .generic()
     .doc("The size of each coefficient's z or t statistic. As in caret, `scale` changes nothing for these models.")

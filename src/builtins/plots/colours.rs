@@ -136,13 +136,13 @@ fn ramp(cx: &mut Cx, call: &Call) -> Result<Value> {
         })?;
         let channel = |at: usize| stops.iter().map(|stop| f64::from(stop.bytes()[at]) / 255.0).collect::<Vec<_>>();
         let channels = [0, 1, 2].map(channel);
-        let mix = |share| {
-            Colour::of_shares(
-                channels
-                    .each_ref()
-                    .map(|channel| (255.0 * crate::plot::distribution::quantile(channel, share)).floor() / 255.0),
-            )
+        // In this order of operations, a channel that falls on a whole number is cut as R cuts it.
+        let between = |channel: &[f64], share: f64| {
+            let place = share * (channel.len() - 1) as f64;
+            let (from, to) = (channel[place.floor() as usize], channel[(place.ceil() as usize).min(channel.len() - 1)]);
+            (255.0 * (from + (to - from) * place.fract())).floor() / 255.0
         };
+        let mix = |share| Colour::of_shares(channels.each_ref().map(|channel| between(channel, share)));
         Ok(Texts::of(spaced(0.0, 1.0, count).map(|share| mix(share).hex())).into())
     };
     Ok(Native::function("palette", body))

@@ -22,17 +22,23 @@ pub static BUILTINS: &[Builtin] = &[
     .invisible()
     .doc("Send the next pictures to a PNG file, until `dev.off()`. Each picture replaces the last, unless the name holds `%d` for its number.")
     .example(SAVING),
-    Builtin::new("svg(filename = \"Rplot%03d.svg\", width = 7, height = 7, ...)", |cx, call| open(Options::of(cx, call), "filename", Format::Svg))
-        .invisible()
-        .doc("Send the next pictures to an SVG file, until `dev.off()`. The size is in inches.")
-        .example("svg(\"weights.svg\")\nhist(mtcars$wt)\ndev.off()"),
-    Builtin::new("pdf(file = \"Rplots.pdf\", width = 7, height = 7, ...)", |cx, call| open(Options::of(cx, call), "file", Format::Pdf))
-        .invisible()
-        .doc("Send the next pictures to a PDF file, a page for each, until `dev.off()`. The size is in inches.")
-        .example("pdf(\"weights.pdf\")\nhist(mtcars$wt)\ndev.off()"),
-    Builtin::new("dev.off()", |cx, _| close(cx).map(|()| Vector::from(1).with_names(Texts::of(["null device"])).into()))
-        .doc("Finish the file that `png()`, `svg()` or `pdf()` opened, and undo what `par()` has set.")
-        .example(SAVING),
+    Builtin::new("svg(filename = \"Rplot%03d.svg\", width = 7, height = 7, ...)", |cx, call| {
+        open(Options::of(cx, call), "filename", Format::Svg)
+    })
+    .invisible()
+    .doc("Send the next pictures to an SVG file, until `dev.off()`. The size is in inches.")
+    .example("svg(\"weights.svg\")\nhist(mtcars$wt)\ndev.off()"),
+    Builtin::new("pdf(file = \"Rplots.pdf\", width = 7, height = 7, ...)", |cx, call| {
+        open(Options::of(cx, call), "file", Format::Pdf)
+    })
+    .invisible()
+    .doc("Send the next pictures to a PDF file, a page for each, until `dev.off()`. The size is in inches.")
+    .example("pdf(\"weights.pdf\")\nhist(mtcars$wt)\ndev.off()"),
+    Builtin::new("dev.off()", |cx, _| {
+        close(cx).map(|()| Vector::from(1).with_names(Texts::of(["null device"])).into())
+    })
+    .doc("Finish the file that `png()`, `svg()` or `pdf()` opened, and undo what `par()` has set.")
+    .example(SAVING),
     Builtin::new("graphics.off()", |cx, _| close(cx).map(|()| Value::Null))
         .also(&["dev.new", "windows", "quartz", "x11", "X11"])
         .invisible()

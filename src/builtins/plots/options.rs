@@ -35,7 +35,7 @@ const SYNONYMS: &[&[&str]] = &[
 #[derive(Clone)]
 pub struct Waiver;
 
-object!(Waiver, ["waiver"], "`waiver()`");
+copied_object!(Waiver, ["waiver"], "`waiver()`");
 
 pub fn is_cosmetic(name: &str) -> bool {
     COSMETIC.split(' ').any(|known| known == name)

@@ -18,12 +18,15 @@ fn shortened(name: &str, length: usize) -> String {
     let mut excess = letters.iter().filter(|letter| **letter != ' ').count().saturating_sub(length);
     let (is_vowel, is_small) = (|letter: char| "aeiou".contains(letter), char::is_lowercase);
     // Each kind of letter goes at the ends of words first.
-    let rounds: [(fn(char) -> bool, bool); 5] = [(is_vowel, true), (is_vowel, false), (is_small, true), (is_small, false), (|_| true, false)];
+    type Test = fn(char) -> bool;
+    let rounds: [(Test, bool); 5] =
+        [(is_vowel, true), (is_vowel, false), (is_small, true), (is_small, false), (|_| true, false)];
     for (may_go, only_last) in rounds {
         let mut kept = Vec::with_capacity(letters.len());
         for (at, letter) in letters.iter().enumerate().rev() {
             let is_inside = at > 0 && *letter != ' ' && letters[at - 1] != ' ';
-            if excess > 0 && is_inside && may_go(*letter) && (!only_last || kept.last().is_none_or(|next| *next == ' ')) {
+            if excess > 0 && is_inside && may_go(*letter) && (!only_last || kept.last().is_none_or(|next| *next == ' '))
+            {
                 excess -= 1;
             } else {
                 kept.push(*letter);
@@ -45,7 +48,10 @@ pub fn abbreviated(names: &Texts, length: usize) -> Texts {
         }
         let mut uses = vec![0; short.pool().len()];
         short.codes().iter().for_each(|code| uses[*code as usize] += 1);
-        lengths.iter_mut().zip(short.codes().iter()).for_each(|(length, code)| *length += usize::from(uses[*code as usize] > 1));
+        lengths
+            .iter_mut()
+            .zip(short.codes().iter())
+            .for_each(|(length, code)| *length += usize::from(uses[*code as usize] > 1));
     }
     let mut lengths = lengths.into_iter();
     names.map(|name| Some(shortened(name, lengths.next()?)))

@@ -41,7 +41,10 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("difftime(time1, time2, units = \"days\")", difftime)
         .doc("The time from the second date to the first.")
         .example("as.numeric(difftime(as.Date(\"2024-03-01\"), as.Date(\"2024-01-05\"), units = \"weeks\"))"),
-    Builtin::new("print.span(x)", print_span).invisible().doc("Print what `difftime()` gave.").example("difftime(\"2024-03-01\", \"2024-01-05\", units = \"weeks\")"),
+    Builtin::new("print.span(x)", print_span)
+        .invisible()
+        .doc("Print what `difftime()` gave.")
+        .example("difftime(\"2024-03-01\", \"2024-01-05\", units = \"weeks\")"),
     Builtin::new("weekdays(x, abbreviate = FALSE)", |cx, call| named_part(cx, call, "%A", "%a"))
         .doc("The name of each date's weekday.")
         .example("weekdays(as.Date(\"2024-02-28\"))"),
@@ -75,9 +78,11 @@ pub static BUILTINS: &[Builtin] = &[
     })
     .doc("The weekday of each date, from Sunday as 1, or as an ordered factor.")
     .example("wday(as.Date(\"2024-02-28\"), label = TRUE)"),
-    Builtin::new("days(x = 1)", |cx, call| Ok(Vector::from(call.get::<Buffer<f64>>(cx, "x")?).with_kind(Kind::Days).into()))
-        .doc("A number of days, to add to a date.")
-        .example("as.Date(\"2024-02-28\") + days(2)"),
+    Builtin::new("days(x = 1)", |cx, call| {
+        Ok(Vector::from(call.get::<Buffer<f64>>(cx, "x")?).with_kind(Kind::Days).into())
+    })
+    .doc("A number of days, to add to a date.")
+    .example("as.Date(\"2024-02-28\") + days(2)"),
 ];
 
 fn dates(days: impl Into<Vector>) -> Value {
@@ -100,9 +105,7 @@ fn unclear(call: &Call, parameter: &str, text: &str) -> Diagnostic {
             "Say how it is written, where `%B` is a month's name: `format = \"%B %d, %Y\"` reads \"April 16, 1846\".",
         );
     }
-    error.help(format!(
-        "Say how it is written: `as.Date({code}, format = \"%m{mark}%d{mark}{year}\")` has the month first, and \"%d{mark}%m{mark}{year}\" the day."
-    ))
+    error.help(format!("Say how it is written: `as.Date({code}, format = \"%m{mark}%d{mark}{year}\")` has the month first, and \"%d{mark}%m{mark}{year}\" the day."))
 }
 
 /// An argument as days since 1970.

@@ -10,19 +10,13 @@ use crate::numeric::decimal::Digits;
 use crate::syntax::{deparse_lines, with_stack};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::new(
-        "format(x, trim = FALSE, digits, nsmall = 0, justify = \"left\", width = 0, scientific = NA, big.mark = \"\", decimal.mark = \".\", drop0trailing = FALSE)",
-        format,
-    )
-    .generic()
-    .doc("Values as text, the way they print: numbers share their decimals, and all are padded to one width. `nsmall` is the least number of decimals.")
-    .example("format(1234.5, nsmall = 2, big.mark = \",\")"),
-    Builtin::new(
-        "formatC(x, width = 0, digits, format, flag = \"\", big.mark = \"\", decimal.mark = \".\", drop0trailing = FALSE)",
-        format_c,
-    )
-    .doc("Numbers as text, each by itself. `format` is \"f\" for fixed decimals, \"e\" for powers of ten, \"d\" for whole numbers, and \"g\" or \"fg\" for significant digits.")
-    .example("formatC(pi, digits = 2, format = \"f\")"),
+    Builtin::new("format(x, trim = FALSE, digits, nsmall = 0, justify = \"left\", width = 0, scientific = NA, big.mark = \"\", decimal.mark = \".\", drop0trailing = FALSE)", format)
+        .generic()
+        .doc("Values as text, the way they print: numbers share their decimals, and all are padded to one width. `nsmall` is the least number of decimals.")
+        .example("format(1234.5, nsmall = 2, big.mark = \",\")"),
+    Builtin::new("formatC(x, width = 0, digits, format, flag = \"\", big.mark = \"\", decimal.mark = \".\", drop0trailing = FALSE)", format_c)
+        .doc("Numbers as text, each by itself. `format` is \"f\" for fixed decimals, \"e\" for powers of ten, \"d\" for whole numbers, and \"g\" or \"fg\" for significant digits.")
+        .example("formatC(pi, digits = 2, format = \"f\")"),
     Builtin::new("prettyNum(x, big.mark = \"\", digits, nsmall = 0, scientific = NA, decimal.mark = \".\", drop0trailing = FALSE)", pretty_num)
         .doc("Numbers as text, each by itself, with a mark between thousands.")
         .example("prettyNum(1234567, big.mark = \",\")"),

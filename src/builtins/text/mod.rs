@@ -1,5 +1,6 @@
 //! Text and dates.
 
+pub mod abbreviate;
 pub mod dates;
 pub mod format;
 pub mod glue;
@@ -10,7 +11,6 @@ pub mod patterns;
 pub mod sprintf;
 pub mod stringr;
 pub mod strings;
-pub mod abbreviate;
 
 use crate::eval::prelude::*;
 use crate::syntax::Expr;

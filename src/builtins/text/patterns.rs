@@ -34,11 +34,15 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new(searching!("regexpr(pattern, text"), regexpr)
         .doc("Where the first match starts, or -1. `regmatches()` takes the result.")
         .example("regexpr(\"[0-9]+\", \"room 101\")[1]"),
-    Builtin::new(searching!("gregexpr(pattern, text"), |cx, call| places(cx, call, |pattern, text| pattern.find(text, ALL)))
-        .doc("For each piece of text, where all the matches start.")
-        .example("unlist(gregexpr(\"a\", \"banana\"))"),
+    Builtin::new(searching!("gregexpr(pattern, text"), |cx, call| {
+        places(cx, call, |pattern, text| pattern.find(text, ALL))
+    })
+    .doc("For each piece of text, where all the matches start.")
+    .example("unlist(gregexpr(\"a\", \"banana\"))"),
     Builtin::new(searching!("regexec(pattern, text"), |cx, call| {
-        places(cx, call, |pattern, text| Ok(pattern.find_groups(text, 1)?.concat().into_iter().map(Option::unwrap_or_default).collect()))
+        places(cx, call, |pattern, text| {
+            Ok(pattern.find_groups(text, 1)?.concat().into_iter().map(Option::unwrap_or_default).collect())
+        })
     })
     .doc("For each piece of text, where the first match and its groups start.")
     .example("regmatches(\"Lee, Mr. Jo\", regexec(\", (\\\\w+)\", \"Lee, Mr. Jo\"))"),

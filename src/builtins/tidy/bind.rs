@@ -82,9 +82,8 @@ fn stacked(cx: &mut Cx, call: &Call, parameter: &str, id: &str) -> Result<Value>
 
 fn bind_cols(cx: &mut Cx, call: &Call) -> Result<Value> {
     let pieces = pieces(cx, call, "...", |_| true)?;
-    let rows = common_length(pieces.iter().map(|piece| (&piece.value, piece.span))).map_err(|error| {
-        error.help("They need the same rows. A fit leaves out rows with missing values, and `predict()` needs `newdata =` for other rows.")
-    })?;
+    let rows = common_length(pieces.iter().map(|piece| (&piece.value, piece.span)))
+        .map_err(|error| error.help("They need the same rows. A fit leaves out rows with missing values, and `predict()` needs `newdata =` for other rows."))?;
     let mut columns = Vec::new();
     for Piece { name, value, .. } in &pieces {
         match Frame::of(value).or_else(|| matrix_frame(value)) {

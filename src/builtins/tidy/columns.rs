@@ -23,7 +23,8 @@ pub static BUILTINS: &[Builtin] = &[
         .example("names(rename(mtcars, weight = wt))"),
     Builtin::new("rename_with(.data, .fn, .cols, ...)", |cx, call| {
         let table = Table::whole(cx, call)?;
-        let (function, columns) = (as_function(cx, call, call.required(".fn")?)?, selection::positions_or_all(cx, call, ".cols", &table)?);
+        let (function, columns) =
+            (as_function(cx, call, call.required(".fn")?)?, selection::positions_or_all(cx, call, ".cols", &table)?);
         let picks = named_by(cx, call, &function, &table.frame, &columns)?;
         Ok(renamed(&table.frame, picks)?.into())
     })

@@ -21,9 +21,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("coalesce(...)", coalesce)
         .doc("For each element, the first value that is not missing.")
         .example("coalesce(c(1, NA, 3), 0)"),
-    Builtin::new("na_if(x, y)", na_if)
-        .doc("Turn a value into NA.")
-        .example("na_if(c(34, -99, 51), -99)"),
+    Builtin::new("na_if(x, y)", na_if).doc("Turn a value into NA.").example("na_if(c(34, -99, 51), -99)"),
     Builtin::new("recode(.x, ..., .default = NULL, .missing = NULL)", |cx, call| Ok(recode(cx, call)?.0.into()))
         .doc("Replace values, each as `old = new`. Put numbers in backticks or quotes.")
         .example("recode(c(\"M\", \"F\"), M = \"male\", F = \"female\")"),
@@ -47,7 +45,8 @@ pub static BUILTINS: &[Builtin] = &[
     .doc("Whether each value lies between two limits, both included.")
     .example("between(c(5, 18, 70), 18, 65)"),
     Builtin::new("near(x, y, tol = 1.490116119384765625e-8)", |cx, call| {
-        let (x, y, tolerance): (Buffer<f64>, Buffer<f64>, f64) = (call.get(cx, "x")?, call.get(cx, "y")?, call.get(cx, "tol")?);
+        let (x, y, tolerance): (Buffer<f64>, Buffer<f64>, f64) =
+            (call.get(cx, "x")?, call.get(cx, "y")?, call.get(cx, "tol")?);
         let test = |a: f64, b: f64| Logical::from((!(a - b).is_nan()).then_some((a - b).abs() < tolerance));
         Ok(crate::eval::ops::zip(&x, &y, test).into())
     })

@@ -8,14 +8,11 @@ use crate::value::RowNames;
 use crate::wrangle::{Keep, Partners, SharedKeys, complete_rows, contents, fits_beside};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::new(
-        "left_join(x, y, by = NULL, suffix = c(\".x\", \".y\"), keep = FALSE, na_matches = \"na\", multiple = \"all\", \
-         relationship = NULL)",
-        join,
-    )
-    .also(&["inner_join", "right_join", "full_join"])
-    .doc("Add the columns of `y` to the rows of `x` with the same keys. The name says which rows without a partner stay: those of `x`, none, those of `y`, or all.")
-    .example("left_join(tibble(id = 1:3), tibble(id = 2:4, ill = TRUE), by = \"id\")"),
+    Builtin::new("left_join(x, y, by = NULL, suffix = c(\".x\", \".y\"), keep = FALSE, na_matches = \"na\", multiple = \"all\", \
+         relationship = NULL)", join)
+        .also(&["inner_join", "right_join", "full_join"])
+        .doc("Add the columns of `y` to the rows of `x` with the same keys. The name says which rows without a partner stay: those of `x`, none, those of `y`, or all.")
+        .example("left_join(tibble(id = 1:3), tibble(id = 2:4, ill = TRUE), by = \"id\")"),
     Builtin::new("semi_join(x, y, by = NULL, na_matches = \"na\")", |cx, call| {
         let joint = Joint::of(cx, call)?;
         Ok(take_rows(&joint.x, &joint.keys.left_rows(call.name == "semi_join")).into())
@@ -129,8 +126,11 @@ fn key_names(cx: &mut Cx, call: &Call, x: &Frame, y: &Frame) -> Result<(Texts, T
         None => {
             let shared = Texts::of(x.names.strs().filter(|name| y.names.contains(name)));
             if shared.is_empty() {
-                return Err(Diagnostic::error("join-keys", "These tables share no column name, so there is nothing to join on.")
-                    .help("Name the keys: `by = c(\"name in x\" = \"name in y\")`. To put tables side by side, use `bind_cols()`."));
+                return Err(Diagnostic::error(
+                    "join-keys",
+                    "These tables share no column name, so there is nothing to join on.",
+                )
+                .help("Name the keys: `by = c(\"name in x\" = \"name in y\")`. To put tables side by side, use `bind_cols()`."));
             }
             let names: Vec<_> = shared.strs().map(backtick).collect();
             cx.message(&format!("Joining with `by = join_by({})`\n", names.join(", ")))?;

@@ -46,14 +46,21 @@ pub static BUILTINS: &[Builtin] = &[
         .masked("...", "data")
         .doc("A row for each combination of the columns' values, whether it occurs or not.")
         .example("expand(mtcars, cyl, am)"),
-    Builtin::new("complete(data, ..., fill = NULL)", |cx, call| each_group(cx, call, |cx, frame, grid| complete(cx, call, frame, grid)))
-        .masked("...", "data")
-        .doc("Add a row for each combination of values that has none. `fill` lists what the other columns get in place of NA.")
-        .example("complete(count(mtcars, cyl, vs), cyl, vs, fill = list(n = 0))"),
+    Builtin::new("complete(data, ..., fill = NULL)", |cx, call| {
+        each_group(cx, call, |cx, frame, grid| complete(cx, call, frame, grid))
+    })
+    .masked("...", "data")
+    .doc("Add a row for each combination of values that has none. `fill` lists what the other columns get in place of NA.")
+    .example("complete(count(mtcars, cyl, vs), cyl, vs, fill = list(n = 0))"),
     Builtin::new("seq_range(x, n)", |cx, call| {
         let (x, length) = (Arg::positional(call.get::<Value>(cx, "x")?), call.get::<usize>(cx, "n")?);
-        let ends = Vector::from_value(&call.builtin(cx, "range", &[x, Arg::named("na.rm", true)])?).unwrap_or(NA_REAL.into());
-        call.builtin(cx, "seq", &[Arg::positional(ends.element(0)), Arg::positional(ends.element(1)), Arg::named("length.out", length)])
+        let ends =
+            Vector::from_value(&call.builtin(cx, "range", &[x, Arg::named("na.rm", true)])?).unwrap_or(NA_REAL.into());
+        call.builtin(
+            cx,
+            "seq",
+            &[Arg::positional(ends.element(0)), Arg::positional(ends.element(1)), Arg::named("length.out", length)],
+        )
     })
     .doc("`n` evenly spaced numbers from the lowest value to the highest.")
     .example("seq_range(mtcars$wt, 3)"),

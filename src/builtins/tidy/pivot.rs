@@ -11,23 +11,17 @@ use crate::value::{Collation, Dialect, KeyOrder, Partition, Pattern, RowNames, c
 use crate::wrangle::{Fastest, Spread, Stacking, combine, contents};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::new(
-        "pivot_longer(data, cols, ..., cols_vary = \"fastest\", names_to = \"name\", names_prefix = NULL, names_sep = NULL, \
-         names_pattern = NULL, names_transform = NULL, values_to = \"value\", values_drop_na = FALSE, values_transform = NULL)",
-        pivot_longer,
-    )
-    .masked("cols ...", "data")
-    .unnamed_dots()
-    .doc("Turn columns into rows: one new column holds their names, and another their values.")
-    .example("pivot_longer(head(iris, 2), -Species, names_to = \"measure\", values_to = \"cm\")"),
-    Builtin::new(
-        "pivot_wider(data, id_cols = NULL, names_from = \"name\", names_prefix = \"\", names_sep = \"_\", names_glue = NULL, \
-         names_sort = FALSE, names_vary = \"fastest\", values_from = \"value\", values_fill = NULL, values_fn = NULL)",
-        pivot_wider,
-    )
-    .masked("id_cols names_from values_from", "data")
-    .doc("Turn rows into columns: one column gives their names, and another their values.")
-    .example("pivot_wider(count(mtcars, cyl, am), names_from = am, values_from = n)"),
+    Builtin::new("pivot_longer(data, cols, ..., cols_vary = \"fastest\", names_to = \"name\", names_prefix = NULL, names_sep = NULL, \
+         names_pattern = NULL, names_transform = NULL, values_to = \"value\", values_drop_na = FALSE, values_transform = NULL)", pivot_longer)
+        .masked("cols ...", "data")
+        .unnamed_dots()
+        .doc("Turn columns into rows: one new column holds their names, and another their values.")
+        .example("pivot_longer(head(iris, 2), -Species, names_to = \"measure\", values_to = \"cm\")"),
+    Builtin::new("pivot_wider(data, id_cols = NULL, names_from = \"name\", names_prefix = \"\", names_sep = \"_\", names_glue = NULL, \
+         names_sort = FALSE, names_vary = \"fastest\", values_from = \"value\", values_fill = NULL, values_fn = NULL)", pivot_wider)
+        .masked("id_cols names_from values_from", "data")
+        .doc("Turn rows into columns: one column gives their names, and another their values.")
+        .example("pivot_wider(count(mtcars, cyl, am), names_from = am, values_from = n)"),
     Builtin::new("gather(data, key = \"key\", value = \"value\", ..., na.rm = FALSE, convert = FALSE, factor_key = FALSE)", gather)
         .masked("...", "data")
         .quoting("key value")
@@ -37,12 +31,9 @@ pub static BUILTINS: &[Builtin] = &[
         .masked("key value", "data")
         .doc("An older form of `pivot_wider()`, which sorts its rows and columns.")
         .example("spread(count(mtcars, cyl, am), am, n)"),
-    Builtin::new(
-        "melt(data, id.vars, measure.vars, variable.name = \"variable\", value.name = \"value\", na.rm = FALSE)",
-        melt,
-    )
-    .doc("reshape2's form of `pivot_longer()`. A matrix gives a row for each cell.")
-    .example("melt(cor(mtcars[1:2]))"),
+    Builtin::new("melt(data, id.vars, measure.vars, variable.name = \"variable\", value.name = \"value\", na.rm = FALSE)", melt)
+        .doc("reshape2's form of `pivot_longer()`. A matrix gives a row for each cell.")
+        .example("melt(cor(mtcars[1:2]))"),
 ];
 
 /// What a `_transform` or `_fn` argument has for a column: its one function, or that of a list with the name.

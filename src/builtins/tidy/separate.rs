@@ -11,15 +11,14 @@ use crate::numeric::decimal;
 use crate::value::{Dialect, NA_CODE, Pattern, parse_logical};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::new(
-        "separate(data, col, into, sep = \"[^[:alnum:]]+\", remove = TRUE, convert = FALSE, extra = \"warn\", fill = \"warn\")",
-        |cx, call| {
-            let mut splitter = Splitter::separator(cx, call, "sep")?;
-            splitter.extra = call.choice(cx, "extra", &[("warn", Extra::Warn), ("drop", Extra::Drop), ("merge", Extra::Merge)])?;
-            splitter.fill = call.choice(cx, "fill", &[("warn", Fill::Warn), ("right", Fill::Right), ("left", Fill::Left)])?;
-            separate(cx, call, ["col", "into", "remove"], &splitter)
-        },
-    )
+    Builtin::new("separate(data, col, into, sep = \"[^[:alnum:]]+\", remove = TRUE, convert = FALSE, extra = \"warn\", fill = \"warn\")", |cx, call| {
+        let mut splitter = Splitter::separator(cx, call, "sep")?;
+        splitter.extra =
+            call.choice(cx, "extra", &[("warn", Extra::Warn), ("drop", Extra::Drop), ("merge", Extra::Merge)])?;
+        splitter.fill =
+            call.choice(cx, "fill", &[("warn", Fill::Warn), ("right", Fill::Right), ("left", Fill::Left)])?;
+        separate(cx, call, ["col", "into", "remove"], &splitter)
+    })
     .masked("col", "data")
     .doc("Cut a column of text into several, at a pattern or at positions.")
     .example("separate(tibble(x = c(\"a_1\", \"b_2\")), x, c(\"group\", \"dose\"))"),
@@ -27,10 +26,18 @@ pub static BUILTINS: &[Builtin] = &[
         let pattern = Pattern::new(&call.get::<String>(cx, "delim")?, Dialect::Fixed, false)?;
         let mut splitter = Splitter { cut: Cut::At(pattern), extra: Extra::Refuse, fill: Fill::Refuse };
         if call.has("too_many") {
-            splitter.extra = call.choice(cx, "too_many", &[("error", Extra::Refuse), ("drop", Extra::Drop), ("merge", Extra::Merge)])?;
+            splitter.extra = call.choice(
+                cx,
+                "too_many",
+                &[("error", Extra::Refuse), ("drop", Extra::Drop), ("merge", Extra::Merge)],
+            )?;
         }
         if call.has("too_few") {
-            splitter.fill = call.choice(cx, "too_few", &[("error", Fill::Refuse), ("align_start", Fill::Right), ("align_end", Fill::Left)])?;
+            splitter.fill = call.choice(
+                cx,
+                "too_few",
+                &[("error", Fill::Refuse), ("align_start", Fill::Right), ("align_end", Fill::Left)],
+            )?;
         }
         let frame = separate(cx, call, ["cols", "names", "cols_remove"], &splitter)?.as_frame();
         Ok(frame.map_or(Value::Null, |frame| super::pivot::tibble_like(&frame.clone(), frame).into()))

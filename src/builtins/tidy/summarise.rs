@@ -48,7 +48,8 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("add_count(x, ..., wt = NULL, sort = FALSE, name = NULL)", |cx, call| {
         let (original, table) = counted_groups(cx, call)?;
         let (mut frame, counts) = (table.to_frame(), counts(cx, call, &table)?);
-        let groups = table.groups.as_ref().map(|groups| groups.partition.keys.codes.iter().map(|code| *code as usize).collect());
+        let groups =
+            table.groups.as_ref().map(|groups| groups.partition.keys.codes.iter().map(|code| *code as usize).collect());
         let counts = counts.take(&groups.unwrap_or_else(|| vec![0; frame.nrow()]));
         frame = with_counts(cx, call, frame, counts)?;
         Ok(flavoured_like(&original, frame).into())

@@ -250,13 +250,15 @@ pub(super) fn bad_sign(op: UnaryOp, operand: Operand, sign: Span) -> Diagnostic 
     let is_text =
         operand.value.as_vector().is_some_and(|vector| vector.type_of() == Type::Text && *vector.kind() == Kind::Plain);
     match op {
-        UnaryOp::Plus => Diagnostic::error("leading-operator", "This `+` has nothing on its left: the statement before it has ended.")
-            .at(sign)
-            .help("Move the `+` to the end of the previous line."),
-        UnaryOp::Minus if is_text => operand.refuse("-", "numbers").help(format!(
-            "To leave out columns by name, write `table[, !names(table) %in% {}]`. To sort text downwards, use `decreasing = TRUE`.",
-            operand.code()
-        )),
+        UnaryOp::Plus => Diagnostic::error(
+            "leading-operator",
+            "This `+` has nothing on its left: the statement before it has ended.",
+        )
+        .at(sign)
+        .help("Move the `+` to the end of the previous line."),
+        UnaryOp::Minus if is_text => operand
+            .refuse("-", "numbers")
+            .help(format!("To leave out columns by name, write `table[, !names(table) %in% {}]`. To sort text downwards, use `decreasing = TRUE`.", operand.code())),
         UnaryOp::Minus => operand.refuse("-", "numbers"),
         _ => operand.refuse("!", "TRUE/FALSE values"),
     }

@@ -321,7 +321,10 @@ impl Explainer<'_> {
             return false;
         };
         self.heading(term.positions.clone());
-        self.sentence(&format!("these are contrasts over the levels of {}, so none is a plain {measure}. Together they compare the levels.", self.name(variable)));
+        self.sentence(&format!(
+            "these are contrasts over the levels of {}, so none is a plain {measure}. Together they compare the levels.",
+            self.name(variable)
+        ));
         for level in (1..levels.len()).filter(|_| self.partners(variable).is_empty()).collect::<Vec<_>>() {
             let one = format!("where {}", self.setting((variable, Setting::Level(level))));
             let comparison =

@@ -30,7 +30,11 @@ fn exact_p(alternative: Alternative, distance: f64, count: usize) -> f64 {
             let ways = log_factorial(n) - log_factorial(j) - log_factorial(n - j);
             (ways + (n - j) * (1.0 - distance - j / n).max(0.0).ln() + (j - 1.0) * (distance + j / n).ln()).exp()
         };
-        return if distance > 0.0 { distance * (0..=(n * (1.0 - distance)) as u32).map(|j| term(j.into())).sum::<f64>() } else { 1.0 };
+        return if distance > 0.0 {
+            distance * (0..=(n * (1.0 - distance)) as u32).map(|j| term(j.into())).sum::<f64>()
+        } else {
+            1.0
+        };
     }
     let middle = (n * distance) as usize;
     let (size, h) = (2 * middle + 1, (middle + 1) as f64 - n * distance);
@@ -40,7 +44,8 @@ fn exact_p(alternative: Alternative, distance: f64, count: usize) -> f64 {
         let corner = if edges == 2.0 { (2.0 * h - 1.0).max(0.0).powi(size as i32) } else { 0.0 };
         (1.0 - edges * h.powi(reach as i32) + corner) / log_factorial(reach as f64).exp()
     };
-    let (step, start) = (DMatrix::from_fn(size, size, cell), DMatrix::from_fn(size, 1, |row, _| f64::from(row == middle)));
+    let (step, start) =
+        (DMatrix::from_fn(size, size, cell), DMatrix::from_fn(size, 1, |row, _| f64::from(row == middle)));
     1.0 - (1..=count).fold(start, |chances, done| &step * chances * (done as f64 / n))[middle]
 }
 
@@ -62,8 +67,13 @@ fn test(alternative: Alternative, distance: f64, p_value: f64, is_exact: bool, s
 pub fn one_distribution(chances: &[f64], has_ties: bool, alternative: Alternative) -> Test {
     let n = chances.len() as f64;
     let around = |(at, chance): (usize, &f64)| [at, at + 1].map(|below| gap(alternative, below as f64 / n, *chance));
-    let (distance, is_exact) = (chances.iter().enumerate().flat_map(around).fold(0.0, f64::max), n < 100.0 && !has_ties);
-    let p = if is_exact { exact_p(alternative, distance, chances.len()) } else { large_sample_p(alternative, distance * n.sqrt()) };
+    let (distance, is_exact) =
+        (chances.iter().enumerate().flat_map(around).fold(0.0, f64::max), n < 100.0 && !has_ties);
+    let p = if is_exact {
+        exact_p(alternative, distance, chances.len())
+    } else {
+        large_sample_p(alternative, distance * n.sqrt())
+    };
     Test { caveat: has_ties.then_some(Caveat::Ties), ..test(alternative, distance, p, is_exact, "one-sample") }
 }
 
@@ -82,7 +92,13 @@ pub fn two_distributions(x: &[f64], y: &[f64], alternative: Alternative) -> Test
         gap_after(seen, from_x).max(most)
     });
     if m * n >= 10_000.0 {
-        return test(alternative, distance, large_sample_p(alternative, distance * (m * n / (m + n)).sqrt()), false, "two-sample");
+        return test(
+            alternative,
+            distance,
+            large_sample_p(alternative, distance * (m * n / (m + n)).sqrt()),
+            false,
+            "two-sample",
+        );
     }
     // The share of the orderings that reach as large a gap, by how many values of `x` they have passed.
     let (mut chances, mut p) = (vec![1.0], 0.0);

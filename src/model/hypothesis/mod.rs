@@ -1,12 +1,12 @@
 //! The classical tests that come before a regression. Callers check the data; nothing here is missing.
 
 mod counts;
+mod distances;
 mod exact;
 mod means;
 mod ranks;
-mod distances;
 
-pub use counts::{trend, Contingency, chi_squared_fit, mantel_haenszel, mcnemar, proportions};
+pub use counts::{Contingency, chi_squared_fit, mantel_haenszel, mcnemar, proportions, trend};
 pub use distances::{one_distribution, two_distributions};
 pub use exact::{binomial, fisher, fisher_many};
 pub use means::{Sample, Spread, one_mean, pearson, shapiro_wilk, two_means, variances};

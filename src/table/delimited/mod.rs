@@ -80,9 +80,8 @@ pub fn read(stream: Stream, options: &Options, origin: &mut dyn Origin) -> Resul
     });
     let mut frame = Frame::new(named, if options.family == Family::Readr { Flavor::Tibble } else { Flavor::Base });
     if takes_row_names(&layout, options) {
-        frame = with_row_names(&frame, 0).map_err(|error| {
-            error.help("The header is one cell shorter than the rows, so the first column was taken for row names. Add the missing name.")
-        })?;
+        frame = with_row_names(&frame, 0)
+            .map_err(|error| error.help("The header is one cell shorter than the rows, so the first column was taken for row names. Add the missing name."))?;
     }
     Ok(Loaded { value: frame, remarks })
 }

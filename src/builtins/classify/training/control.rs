@@ -1,7 +1,5 @@
 //! How `train` resamples, and how it scores each resample.
 
-use std::rc::Rc;
-
 use crate::builtins::classify::preparing::Balancing;
 use crate::builtins::classify::splitting::numbered;
 use crate::builtins::models::{named, share};
@@ -12,19 +10,15 @@ use crate::numeric::describe::{covariance_about, mean, variance};
 use crate::value::Object;
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::new(
-        "trainControl(method = \"boot\", number, repeats = 1, p = 0.75, savePredictions = FALSE, classProbs = FALSE, \
-         summaryFunction = defaultSummary, sampling, verboseIter = FALSE, allowParallel)",
-        control,
-    )
-    .doc(
-        "How `train()` resamples: \"boot\", \"cv\", \"repeatedcv\", \"LOOCV\", \"LGOCV\" or \"none\". \
-         `sampling` can be \"down\" or \"up\".",
-    )
-    .example("control <- trainControl(method = \"cv\", number = 5)\ncontrol$number"),
+    Builtin::new("trainControl(method = \"boot\", number, repeats = 1, p = 0.75, savePredictions = FALSE, classProbs = FALSE, \
+         summaryFunction = defaultSummary, sampling, verboseIter = FALSE, allowParallel)", control)
+        .doc("How `train()` resamples: \"boot\", \"cv\", \"repeatedcv\", \"LOOCV\", \"LGOCV\" or \"none\". \
+         `sampling` can be \"down\" or \"up\".")
+        .example("control <- trainControl(method = \"cv\", number = 5)\ncontrol$number"),
     Builtin::new("defaultSummary(data, lev, model)", |cx, call| {
         let data: Frame = call.get(cx, "data")?;
-        let [predicted, observed] = [data.find("pred")?, data.find("obs")?].map(|at| Arg::positional(data.columns[at].clone()));
+        let [predicted, observed] =
+            [data.find("pred")?, data.find("obs")?].map(|at| Arg::positional(data.columns[at].clone()));
         call.builtin(cx, "postResample", &[predicted, observed])
     })
     .doc("What `postResample()` gives for a table's columns `pred` and `obs`.")
@@ -57,7 +51,8 @@ pub static BUILTINS: &[Builtin] = &[
 fn errors(cx: &mut Cx, call: &Call) -> Result<[(&'static str, f64); 3]> {
     let (predicted, observed): (Buffer<f64>, Buffer<f64>) = (call.get(cx, "pred")?, call.get(cx, "obs")?);
     call.same_length(("pred", predicted.len()), ("obs", observed.len()))?;
-    let average = |of: fn(f64) -> f64| mean(&Vec::from_iter(predicted.iter().zip(observed.iter()).map(|(a, b)| of(a - b))));
+    let average =
+        |of: fn(f64) -> f64| mean(&Vec::from_iter(predicted.iter().zip(observed.iter()).map(|(a, b)| of(a - b))));
     let together = covariance_about(&predicted, mean(&predicted), &observed, mean(&observed));
     let explained = together * together / (variance(&predicted) * variance(&observed));
     let explained = if explained.is_nan() { NA_REAL } else { explained };
@@ -132,9 +127,17 @@ fn control(cx: &mut Cx, call: &Call) -> Result<Value> {
         return Err(call.invalid("number", "There must be from 1 to 100,000 resamples."));
     }
     if call.get(cx, "verboseIter")? {
-        return Err(call.invalid("verboseIter", "lgr does not list each resample.").help("`$resample` has their results."));
+        return Err(call
+            .invalid("verboseIter", "lgr does not list each resample.")
+            .help("`$resample` has their results."));
     }
-    let savings = [("none", Saving::None), ("FALSE", Saving::None), ("all", Saving::All), ("TRUE", Saving::All), ("final", Saving::Final)];
+    let savings = [
+        ("none", Saving::None),
+        ("FALSE", Saving::None),
+        ("all", Saving::All),
+        ("TRUE", Saving::All),
+        ("final", Saving::Final),
+    ];
     let balancing = match call.get::<Option<Value>>(cx, "sampling")? {
         Some(_) => Some(call.choice(cx, "sampling", &[("down", Balancing::Down), ("up", Balancing::Up)])?),
         None => None,
@@ -178,7 +181,8 @@ impl Control {
         room_for::<usize>(count.saturating_mul(self.number * self.repeats))?;
         let mut add = |cx: &mut Cx, function: &str, option: Arg, suffix: &str| -> Result<()> {
             let args = [Arg::positional(outcomes.clone()), Arg::positional(self.number as f64), option];
-            let drawn = Vector::from_value(&call.builtin(cx, function, &args)?).unwrap_or_else(|| Vector::list(Vec::new()));
+            let drawn =
+                Vector::from_value(&call.builtin(cx, function, &args)?).unwrap_or_else(|| Vector::list(Vec::new()));
             for (name, rows) in drawn.names().into_iter().flat_map(Texts::strs).zip(drawn.elements()) {
                 let rows = rows.as_vector().map(|rows| rows.integers().iter().copied().map(Factor::position).collect());
                 all.push(Resample { name: format!("{name}{suffix}"), rows: Rows::Training(rows.unwrap_or_default()) });
@@ -245,10 +249,4 @@ impl Object for Control {
     }
 }
 
-impl FromValue for Rc<Control> {
-    const EXPECTED: &'static str = "what `trainControl()` gives";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.downcast()
-    }
-}
+shared!(Control, "what `trainControl()` gives");

@@ -45,7 +45,8 @@ impl Learner {
             let rows = balancing.rows(cx, &outcomes)?;
             (predictors, outcomes) = (take(&predictors, &rows), outcomes.take(&rows));
         }
-        let preparation = (!self.steps.is_empty()).then(|| Rc::new(Preparation::learn(&predictors, self.steps.clone())));
+        let preparation =
+            (!self.steps.is_empty()).then(|| Rc::new(Preparation::learn(&predictors, self.steps.clone())));
         if let Some(preparation) = &preparation {
             predictors = preparation.apply(predictors)?;
         }

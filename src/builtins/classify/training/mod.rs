@@ -18,18 +18,12 @@ use crate::model::{Family, Fit, NaAction, Rows, Settings};
 use crate::syntax::{Argument, Expr, quote};
 use crate::value::{Formula, RowNames, concatenate};
 
-pub static BUILTINS: &[Builtin] = &[Builtin::new(
-    "train(form, data, method, family, trControl = trainControl(), preProcess, metric, na.action, tuneLength, x, y)",
-    train,
-)
-.masked("form", "data")
-.doc(
-    "Fit with `method = \"glm\"` or \"lm\", and judge the model by resampling, as caret does. Give a formula and \
-     `data`, or predictors `x` and outcomes `y`. A yes-or-no outcome must be a factor. The fit is `$finalModel`.",
-)
-.example(
-    "set.seed(1)\ntrain(factor(vs) ~ mpg, data = mtcars, method = \"glm\", trControl = trainControl(\"cv\", number = 4))",
-)];
+pub static BUILTINS: &[Builtin] =
+    &[Builtin::new("train(form, data, method, family, trControl = trainControl(), preProcess, metric, na.action, tuneLength, x, y)", train)
+        .masked("form", "data")
+        .doc("Fit with `method = \"glm\"` or \"lm\", and judge the model by resampling, as caret does. Give a formula and \
+     `data`, or predictors `x` and outcomes `y`. A yes-or-no outcome must be a factor. The fit is `$finalModel`.")
+        .example("set.seed(1)\ntrain(factor(vs) ~ mpg, data = mtcars, method = \"glm\", trControl = trainControl(\"cv\", number = 4))")];
 
 pub struct Trained {
     call: Expr,
@@ -61,9 +55,11 @@ fn predictors_of(fit: &Fit, rows: &Rows) -> Result<Frame> {
 
 impl Examples {
     fn of(cx: &mut Cx, call: &Call) -> Result<Self> {
-        let [first, second] = [["x", "form"], ["y", "data"]].map(|[own, usual]| if call.has(own) { own } else { usual });
+        let [first, second] =
+            [["x", "form"], ["y", "data"]].map(|[own, usual]| if call.has(own) { own } else { usual });
         if call.get::<Value>(cx, first)?.as_frame().is_some() {
-            let (predictors, outcomes): (Frame, Vector) = (call.get(cx, first)?, super::outcomes::column(cx, call, second)?);
+            let (predictors, outcomes): (Frame, Vector) =
+                (call.get(cx, first)?, super::outcomes::column(cx, call, second)?);
             call.same_length((first, predictors.nrow()), (second, outcomes.len()))?;
             return Ok(Self { template: None, predictors: Frame { flavor: Flavor::Base, ..predictors }, outcomes });
         }
@@ -116,7 +112,7 @@ impl Examples {
 
 fn settings(cx: &mut Cx, call: &Call, has_classes: bool) -> Result<Settings> {
     let other = |method: &str| {
-        Diagnostic::error("out-of-scope", format!("`train()` has no `method = {}`.", quote(method)))
+        Diagnostic::error("unsupported", format!("`train()` has no `method = {}`.", quote(method)))
             .at(call.span_of("method"))
             .help("lgr's models are `method = \"glm\"` and `method = \"lm\"`.")
     };
@@ -151,7 +147,8 @@ fn train(cx: &mut Cx, call: &Call) -> Result<Value> {
         cx.tick()?;
         reseed(cx, *seed as u32 + 1);
         let (training, test) = resample.split(outcomes.len());
-        let learnt = cx.quietly(|cx| learner.learn(cx, learner::take(predictors, &training), outcomes.take(&training)))?;
+        let learnt =
+            cx.quietly(|cx| learner.learn(cx, learner::take(predictors, &training), outcomes.take(&training)))?;
         let means = learnt.means(cx, learner::take(predictors, &test), call.span)?;
         let mut columns = vec![("pred", learnt.outcomes(&means)), ("obs", outcomes.take(&test))];
         columns.extend(learnt.probabilities(&means).into_iter().filter(|_| control.has_probabilities));
@@ -180,9 +177,16 @@ fn stacked<'a>(tables: impl Iterator<Item = &'a Frame> + Clone) -> Result<Frame>
     Ok(Frame::new(first.strs().zip((0..first.len()).map(column).collect::<Result<Vec<_>>>()?), Flavor::Base))
 }
 
-fn scores(cx: &mut Cx, call: &Call, control: &Control, held_out: &[(String, Frame)], classes: Option<&Texts>) -> Result<Frame> {
+fn scores(
+    cx: &mut Cx,
+    call: &Call,
+    control: &Control,
+    held_out: &[(String, Frame)],
+    classes: Option<&Texts>,
+) -> Result<Frame> {
     let tables = held_out.iter().map(|(_, table)| table);
-    let tables = if control.resampling == Resampling::LeaveOneOut { vec![stacked(tables)?] } else { tables.cloned().collect() };
+    let tables =
+        if control.resampling == Resampling::LeaveOneOut { vec![stacked(tables)?] } else { tables.cloned().collect() };
     let mut rows: Vec<Frame> = Vec::new();
     for table in tables {
         let args = [table.into(), classes.cloned().map_or(Value::Null, Value::from), "glm".into()].map(Arg::positional);
@@ -190,7 +194,8 @@ fn scores(cx: &mut Cx, call: &Call, control: &Control, held_out: &[(String, Fram
         let numbers = given.as_vector().filter(|numbers| numbers.is_numeric());
         let row = numbers.and_then(|numbers| Some((numbers.names()?, numbers.doubles())));
         let row = row.filter(|(names, _)| rows.first().is_none_or(|first| first.names == **names));
-        let (names, numbers) = row.ok_or_else(|| call.invalid("trControl", "`summaryFunction` must give named numbers."))?;
+        let (names, numbers) =
+            row.ok_or_else(|| call.invalid("trControl", "`summaryFunction` must give named numbers."))?;
         rows.push(Frame::new(names.strs().zip(numbers.iter().copied().map(Vector::from)), Flavor::Base));
     }
     stacked(rows.iter())
@@ -199,7 +204,8 @@ fn scores(cx: &mut Cx, call: &Call, control: &Control, held_out: &[(String, Fram
 impl Trained {
     /// The one setting that caret would tune, and its value.
     fn tuning(&self, rows: usize) -> (&'static str, Vector) {
-        let (name, value) = if self.last.fit.is_linear() { ("intercept", true.into()) } else { ("parameter", Vector::from("none")) };
+        let (name, value) =
+            if self.last.fit.is_linear() { ("intercept", true.into()) } else { ("parameter", Vector::from("none")) };
         (name, value.recycled(rows))
     }
 

@@ -50,13 +50,7 @@ pub static BUILTINS: &[Builtin] = &[
         .example("set.seed(1)\nconfusionMatrix(train(factor(am) ~ mpg, data = mtcars, method = \"glm\", trControl = trainControl(\"cv\", 4)))"),
 ];
 
-impl FromValue for Rc<Trained> {
-    const EXPECTED: &'static str = "a model from `train()`";
-
-    fn from_value(value: &Value) -> Option<Self> {
-        value.downcast()
-    }
-}
+shared!(Trained, "a model from `train()`");
 
 fn known(numbers: &Vector) -> Vec<f64> {
     numbers.doubles().iter().copied().filter(|x| !x.is_nan()).collect()
@@ -75,7 +69,8 @@ impl Trained {
         let (name, value) = self.tuning(usize::from(self.scores.nrow() > 0));
         let mut columns = vec![(name.to_string(), value)];
         columns.extend(self.means().map(|(name, mean)| (name.into(), mean.into())));
-        let spreads = self.scores.iter().map(|(name, scores)| (format!("{name}SD"), variance(&known(scores)).sqrt().into()));
+        let spreads =
+            self.scores.iter().map(|(name, scores)| (format!("{name}SD"), variance(&known(scores)).sqrt().into()));
         columns.extend(spreads.filter(|_| self.has_resamples()));
         Frame::new(columns, Flavor::Base)
     }
@@ -163,7 +158,11 @@ impl Object for Trained {
 
 fn of_last_fit(cx: &mut Cx, call: &Call, function: &str) -> Result<Value> {
     let fit = call.get::<Rc<Trained>>(cx, "object")?.last.fit.clone();
-    call.builtin(cx, function, &[Arg { name: None, name_span: Span::NONE, promise: Promise::ready(Value::Object(fit)) }])
+    call.builtin(
+        cx,
+        function,
+        &[Arg { name: None, name_span: Span::NONE, promise: Promise::ready(Value::Object(fit)) }],
+    )
 }
 
 fn predict(cx: &mut Cx, call: &Call) -> Result<Value> {
@@ -181,7 +180,9 @@ fn predict(cx: &mut Cx, call: &Call) -> Result<Value> {
         (predictors, means) = (Frame { flavor: Flavor::Base, ..predictors }.take(&complete), means.take(&complete));
     }
     Ok(match (&trained.last.classes, wants_probabilities) {
-        (Some(_), true) => Frame { rows: predictors.rows, ..Frame::new(trained.last.probabilities(&means), Flavor::Base) }.into(),
+        (Some(_), true) => {
+            Frame { rows: predictors.rows, ..Frame::new(trained.last.probabilities(&means), Flavor::Base) }.into()
+        }
         (Some(_), false) => trained.last.outcomes(&means).into(),
         (None, false) => means.with_names(predictors.rows.texts()).into(),
         (None, true) => {
@@ -206,7 +207,8 @@ fn importance(cx: &mut Cx, call: &Call) -> Result<Value> {
 fn print_importance(cx: &mut Cx, call: &Call) -> Result<Value> {
     let (result, top): (Vector, usize) = (call.get(cx, "x")?, call.get(cx, "top")?);
     let table = result.field("importance").and_then(|table| table.as_frame()).filter(|table| table.ncol() == 1);
-    let (table, model) = table.zip(result.part("model")).ok_or_else(|| call.invalid("x", "This has no `$importance`."))?;
+    let (table, model) =
+        table.zip(result.part("model")).ok_or_else(|| call.invalid("x", "This has no `$importance`."))?;
     let (sizes, mut rows) = (table.columns[0].doubles(), Vec::from_iter(0..table.nrow()));
     rows.sort_by(|a, b| sizes[*b].total_cmp(&sizes[*a]));
     let mut text = format!("{} variable importance\n\n", escape(model.texts().str(0)));
@@ -221,7 +223,8 @@ fn print_importance(cx: &mut Cx, call: &Call) -> Result<Value> {
 fn confusion(cx: &mut Cx, call: &Call) -> Result<Value> {
     let trained: Rc<Trained> = call.get(cx, "data")?;
     if !trained.has_resamples() || trained.last.classes.is_none() {
-        let error = call.invalid("data", "This needs a model of two classes, trained on folds, splits or bootstrap samples.");
+        let error =
+            call.invalid("data", "This needs a model of two classes, trained on folds, splits or bootstrap samples.");
         return Err(error.help("For one set of rows, use `confusionMatrix(predict(model, rows), outcomes)`."));
     }
     let all = super::stacked(trained.held_out.iter().map(|(_, table)| table))?;
@@ -231,7 +234,8 @@ fn confusion(cx: &mut Cx, call: &Call) -> Result<Value> {
     }
     let axes = axes_for(&sides, Some(&Texts::of(["Prediction", "Reference"])));
     let table = Vector::from(cells).with_axes(axes).with_kind(Kind::Table);
-    let parts = [("table", table.into()), ("text", format!("{} Confusion Matrix", trained.control.title()).as_str().into())];
+    let parts =
+        [("table", table.into()), ("text", format!("{} Confusion Matrix", trained.control.title()).as_str().into())];
     Ok(Vector::record(parts).with_class(&["confusionMatrix.train"]).into())
 }
 
@@ -240,7 +244,12 @@ fn print_confusion(cx: &mut Cx, call: &Call) -> Result<Value> {
     let parts = result.part("table").filter(|table| table.len() == 4).zip(result.part("text"));
     let (table, title) = parts.ok_or_else(|| call.invalid("x", "This has no `$table` of two classes."))?;
     let cells = table.doubles();
-    let rounded = cells.iter().map(|cell| (cell * 10.0).round() / 10.0).collect::<Vector>().with_shape_of(&table).with_kind(Kind::Table);
+    let rounded = cells
+        .iter()
+        .map(|cell| (cell * 10.0).round() / 10.0)
+        .collect::<Vector>()
+        .with_shape_of(&table)
+        .with_kind(Kind::Table);
     let accuracy = format_number(((cells[0] + cells[3]) * 100.0).round() / 1e4, cx.options);
     let text = format!(
         "{} \n\n(entries are percentual average cell counts across resamples)\n \n{}\n Accuracy (average) : {accuracy}\n\n",

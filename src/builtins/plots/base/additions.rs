@@ -51,7 +51,11 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("rect(xleft, ybottom, xright, ytop, ..., col, border)", |cx, call| {
         let mut options = Options::of(cx, call);
         let layer = Pen::of_areas(&mut options, vec![Colour::NONE])?.layer(Geom::Rect);
-        let layer = with_places(layer, &mut options, [("xleft", Aes::Xmin), ("ybottom", Aes::Ymin), ("xright", Aes::Xmax), ("ytop", Aes::Ymax)])?;
+        let layer = with_places(
+            layer,
+            &mut options,
+            [("xleft", Aes::Xmin), ("ybottom", Aes::Ymin), ("xright", Aes::Xmax), ("ytop", Aes::Ymax)],
+        )?;
         add(options, vec![layer])
     })
     .invisible()

@@ -15,12 +15,13 @@ use crate::plot::{Aes, Colour, Corner, Geom, Legend};
 pub static BUILTINS: &[Builtin] = &[
     Builtin::new("barplot(height, width, space, names.arg, legend.text, beside = FALSE, horiz = FALSE, ..., data, col, border, main, xlab, ylab, ylim, args.legend)", barplot)
         .invisible()
-        .doc(
-            "Bars of these heights. A matrix or a two-way table has a bar for each column, stacked or with `beside = TRUE` side by side; \
-             `legend.text = TRUE` names its rows. It gives the bars' midpoints.",
-        )
+        .doc("Bars of these heights. A matrix or a two-way table has a bar for each column, stacked or with `beside = TRUE` side by side; \
+             `legend.text = TRUE` names its rows. It gives the bars' midpoints.")
         .example("barplot(table(mtcars$am, mtcars$cyl), beside = TRUE, legend.text = TRUE)"),
-    Builtin::new("pie(x, labels, ..., col, main, clockwise = FALSE)", pie).invisible().doc("A pie chart. Bars are easier to compare.").example("pie(table(mtcars$cyl))"),
+    Builtin::new("pie(x, labels, ..., col, main, clockwise = FALSE)", pie)
+        .invisible()
+        .doc("A pie chart. Bars are easier to compare.")
+        .example("pie(table(mtcars$cyl))"),
 ];
 
 fn barplot(cx: &mut Cx, call: &Call) -> Result<Value> {

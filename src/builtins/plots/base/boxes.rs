@@ -24,7 +24,13 @@ pub static BUILTINS: &[Builtin] = &[
         let mut options = Options::of(cx, call);
         let summary = BoxSummary::of(&options.need::<Buffer<f64>>("x")?, BoxEnds::Hinges, reach(&mut options, "coef")?);
         let notch = summary.notch().to_vec();
-        Ok(Vector::record([("stats", summary.five.to_vec().into()), ("n", summary.count.into()), ("conf", notch.into()), ("out", summary.outliers.into())]).into())
+        Ok(Vector::record([
+            ("stats", summary.five.to_vec().into()),
+            ("n", summary.count.into()),
+            ("conf", notch.into()),
+            ("out", summary.outliers.into()),
+        ])
+        .into())
     })
     .doc("The whiskers, hinges and median of a boxplot, and its outliers.")
     .example("boxplot.stats(mtcars$hp)$out"),

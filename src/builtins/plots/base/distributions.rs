@@ -29,8 +29,14 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("density(x, bw = \"nrd0\", adjust = 1, n = 512, from, to, cut = 3, na.rm = FALSE)", density)
         .doc("A smooth estimate of a distribution, for `plot()` or `lines()`. A larger `adjust` is smoother.")
         .example("plot(density(mtcars$mpg))"),
-    Builtin::new("plot.density(x, ...)", plot_density).invisible().doc("Draw a density.").example("plot(density(mtcars$mpg), main = \"Economy\")"),
-    Builtin::new("print.density(x)", print_density).invisible().doc("Print a summary of a density.").example("density(mtcars$mpg)"),
+    Builtin::new("plot.density(x, ...)", plot_density)
+        .invisible()
+        .doc("Draw a density.")
+        .example("plot(density(mtcars$mpg), main = \"Economy\")"),
+    Builtin::new("print.density(x)", print_density)
+        .invisible()
+        .doc("Print a summary of a density.")
+        .example("density(mtcars$mpg)"),
     Builtin::new("qqnorm(y, ..., main, col, pch, plot.it = TRUE)", qqnorm)
         .invisible()
         .doc("Sorted values against normal quantiles. They lie near a line if the values are normal.")
@@ -64,7 +70,10 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("pretty(x, n = 5)", |cx, call| {
         let mut options = Options::of(cx, call);
         let (range, count) = (extent(&options.need::<Buffer<f64>>("x")?), options.count("n", 100_000)?.unwrap_or(5));
-        Ok(range.map(|range| breaks::pretty(range, count, if range[0] == range[1] { 0 } else { count / 3 })).unwrap_or_default().into())
+        Ok(range
+            .map(|range| breaks::pretty(range, count, if range[0] == range[1] { 0 } else { count / 3 }))
+            .unwrap_or_default()
+            .into())
     })
     .doc("About `n + 1` round numbers that cover the range of `x`.")
     .example("pretty(c(0, 97))"),

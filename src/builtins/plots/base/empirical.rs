@@ -11,8 +11,8 @@ use crate::diagnostic::escape_controls;
 use crate::eval::prelude::*;
 use crate::format::format_number;
 use crate::numeric::describe::sorted_quantile;
-use crate::plot::table::sorted;
 use crate::plot::Geom;
+use crate::plot::table::sorted;
 use crate::value::Native;
 
 pub static BUILTINS: &[Builtin] = &[
@@ -22,12 +22,17 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("print.ecdf(x)", |cx, call| {
         let (sample, code) = sample(cx, call)?;
         let options = cx.options.with_digits(cx.options.digits.saturating_sub(2).max(1));
-        let mut steps: Vec<String> = sample.chunk_by(|a, b| a == b).map(|same| format!("{:>6}", format_number(same[0], options))).collect();
+        let mut steps: Vec<String> =
+            sample.chunk_by(|a, b| a == b).map(|same| format!("{:>6}", format_number(same[0], options))).collect();
         let count = steps.len();
         if count > 5 {
             steps.splice(3..count - 2, [" ...".into()]);
         }
-        show(cx, call, &format!("Empirical CDF \nCall: {}\n x[1:{count}] = {}\n", escape_controls(&code), steps.join(", ")))
+        show(
+            cx,
+            call,
+            &format!("Empirical CDF \nCall: {}\n x[1:{count}] = {}\n", escape_controls(&code), steps.join(", ")),
+        )
     })
     .invisible()
     .doc("Print the first and last steps of an empirical distribution.")
@@ -61,7 +66,8 @@ fn ecdf(cx: &mut Cx, call: &Call) -> Result<Value> {
     let source = Vector::from(sample.clone()).with_class(&["ecdf", "stepfun", "function"]);
     let body = move |arguments: &[Value]| {
         let places = arguments.first().and_then(Buffer::<f64>::from_value);
-        let places = places.ok_or_else(|| Diagnostic::error("wrong-type", "An empirical distribution takes numbers."))?;
+        let places =
+            places.ok_or_else(|| Diagnostic::error("wrong-type", "An empirical distribution takes numbers."))?;
         let share = |at: f64| sample.partition_point(|x| *x <= at) as f64 / sample.len() as f64;
         Ok(places.map(|at| if at.is_nan() { at } else { share(at) }).into())
     };
@@ -71,7 +77,9 @@ fn ecdf(cx: &mut Cx, call: &Call) -> Result<Value> {
 /// In order, with the code that made it.
 fn sample(cx: &mut Cx, call: &Call) -> Result<(Buffer<f64>, String)> {
     match call.get(cx, "x")? {
-        Value::Function(Function::Native(ref native)) if let Some(source) = &native.source => Ok((source.doubles(), native.name.clone())),
+        Value::Function(Function::Native(ref native)) if let Some(source) = &native.source => {
+            Ok((source.doubles(), native.name.clone()))
+        }
         other => Err(call.wrong_type("x", "what `ecdf()` gave", &other)),
     }
 }

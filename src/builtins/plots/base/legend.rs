@@ -7,10 +7,11 @@ use crate::builtins::plots::words::Words;
 use crate::eval::prelude::*;
 use crate::plot::{Aes, Colour, Corner, Entry, Geom, Key, Layer, Legend};
 
-pub static BUILTINS: &[Builtin] = &[Builtin::new("legend(x, y, legend, fill, col, border, lty, lwd, pch, ..., title, bty, cex, pt.cex, pt.bg, horiz, box.lty)", legend)
-    .invisible()
-    .doc("Add a legend at a place such as \"topright\", or at `x` and `y`. Give the `col`, `pch`, `lty` or `fill` of each entry.")
-    .example("plot(mpg ~ wt, data = mtcars, col = am + 1)\nlegend(\"topright\", legend = c(\"automatic\", \"manual\"), col = 1:2, pch = 1)")];
+pub static BUILTINS: &[Builtin] =
+    &[Builtin::new("legend(x, y, legend, fill, col, border, lty, lwd, pch, ..., title, bty, cex, pt.cex, pt.bg, horiz, box.lty)", legend)
+        .invisible()
+        .doc("Add a legend at a place such as \"topright\", or at `x` and `y`. Give the `col`, `pch`, `lty` or `fill` of each entry.")
+        .example("plot(mpg ~ wt, data = mtcars, col = am + 1)\nlegend(\"topright\", legend = c(\"automatic\", \"manual\"), col = 1:2, pch = 1)")];
 
 pub const CORNERS: [(&str, [f64; 2]); 9] = [
     ("topright", [1.0, 1.0]),

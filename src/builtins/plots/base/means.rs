@@ -38,7 +38,8 @@ fn interaction(cx: &mut Cx, call: &Call) -> Result<Value> {
     let groups = Vector::list(factors.iter().map(|factor| Vector::from(factor.clone()).into()).collect());
     let args = [response.places()?.into(), groups.into(), options.need::<Value>("fun")?].map(Arg::positional);
     let means = call.builtin(options.cx, "tapply", &args)?;
-    let means = Buffer::<f64>::from_value(&means).ok_or_else(|| options.invalid("fun", "`fun` must give one number."))?;
+    let means =
+        Buffer::<f64>::from_value(&means).ok_or_else(|| options.invalid("fun", "`fun` must give one number."))?;
     let (mut pen, trace) = (Pen::of(&mut options)?, Trace::of(&mut options, Trace::Line)?);
     if !options.has("lty") {
         pen.dashes = Dash::NAMED[1..].iter().take(lines).rev().map(|(_, dash)| dash.code()).collect();
@@ -51,7 +52,14 @@ fn interaction(cx: &mut Cx, call: &Call) -> Result<Value> {
     if options.need("legend")? {
         sketch = sketch.limited(0, [1.0, count as f64 + 0.3 * (count as f64 - 1.0).max(1.0)]);
         sketch.plot.legends.push(Legend {
-title: heading, entries: entries(&factors[1].levels, &[(pen, Geom::Path)]), bar: None, corner: Some(Corner::Share([1.0, 1.0])), is_horizontal: false, is_unboxed: true, magnified: None });
+            title: heading,
+            entries: entries(&factors[1].levels, &[(pen, Geom::Path)]),
+            bar: None,
+            corner: Some(Corner::Share([1.0, 1.0])),
+            is_horizontal: false,
+            is_unboxed: true,
+            magnified: None,
+        });
     }
     sketch.named(Aes::X, places(count), factors[0].levels.clone()).draw(options)
 }

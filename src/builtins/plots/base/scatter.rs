@@ -18,10 +18,8 @@ pub static BUILTINS: &[Builtin] = &[
         .masked("...", "data")
         .quoting("col pch cex")
         .invisible()
-        .doc(
-            "Draw points, or with `type = \"l\"` a line, from two vectors or a formula. A factor gives bars or boxes, a table a mosaic, and a data \
-             frame every pair of columns. It also draws a model's residuals, and what `confusion()`, `thresholds()`, `roc()` and `odds_ratios()` give.",
-        )
+        .doc("Draw points, or with `type = \"l\"` a line, from two vectors or a formula. A factor gives bars or boxes, a table a mosaic, and a data \
+             frame every pair of columns. It also draws a model's residuals, and what `confusion()`, `thresholds()`, `roc()` and `odds_ratios()` give.")
         .example("plot(am ~ wt, data = mtcars, pch = 19, main = \"Lighter cars are manual\")"),
     Builtin::new("curve(expr, from, to, n = 101, add = FALSE, type, xname = \"x\", ..., xlab, ylab, xlim, ylim, col, lty, lwd)", curve)
         .also(&["plot.function"])

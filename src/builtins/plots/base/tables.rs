@@ -24,7 +24,9 @@ pub static BUILTINS: &[Builtin] = &[
         .example("cdplot(factor(am) ~ wt, data = mtcars)"),
     Builtin::new("spineplot(x, y, breaks, ..., data, col, main, xlab, ylab)", |cx, call| {
         let mut options = Options::of(cx, call);
-        if let Some(table) = options.get::<Value>("x")?.as_ref().and_then(Value::as_vector).filter(|table| table.axes().len() > 1) {
+        if let Some(table) =
+            options.get::<Value>("x")?.as_ref().and_then(Value::as_vector).filter(|table| table.axes().len() > 1)
+        {
             return plot(options, table);
         }
         let [x, y] = x_and_y(&mut options)?;

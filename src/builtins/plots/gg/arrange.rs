@@ -54,7 +54,7 @@ struct Shape {
     title: Option<String>,
 }
 
-object!(Shape, ["plot_layout", "gg"], "a layout of plots");
+copied_object!(Shape, ["plot_layout", "gg"], "a layout of plots");
 
 #[derive(Clone)]
 pub struct Patchwork {
@@ -65,7 +65,7 @@ pub struct Patchwork {
     size: usize,
 }
 
-object!(Patchwork, ["patchwork", "ggplot", "gg"], "several plots");
+copied_object!(Patchwork, ["patchwork", "ggplot", "gg"], "several plots");
 
 impl Shape {
     fn of(options: &mut Options) -> Result<Self> {

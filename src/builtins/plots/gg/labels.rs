@@ -5,9 +5,11 @@ use crate::eval::prelude::*;
 use crate::plot::Aes;
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::new("labs(..., x, y, title, subtitle, caption, color, fill)", |cx, call| labs(Options::of_part(cx, call)?, "title"))
-        .doc("Titles for the plot, its axes and its legends, each under the name of its aesthetic. NULL takes one away.")
-        .example("ggplot(mtcars, aes(wt, mpg, color = factor(am))) + geom_point() + labs(title = \"Economy\", x = \"Weight\", color = \"Manual\")"),
+    Builtin::new("labs(..., x, y, title, subtitle, caption, color, fill)", |cx, call| {
+        labs(Options::of_part(cx, call)?, "title")
+    })
+    .doc("Titles for the plot, its axes and its legends, each under the name of its aesthetic. NULL takes one away.")
+    .example("ggplot(mtcars, aes(wt, mpg, color = factor(am))) + geom_point() + labs(title = \"Economy\", x = \"Weight\", color = \"Manual\")"),
     Builtin::new("ggtitle(label, subtitle)", |cx, call| labs(Options::of_part(cx, call)?, "label"))
         .doc("The plot's title.")
         .example("ggplot(mtcars, aes(wt, mpg)) + geom_point() + ggtitle(\"Economy\")"),

@@ -37,86 +37,148 @@ pub static BUILTINS: &[Builtin] = &[
     layer!("geom_jitter", "point", "identity", "jitter", "width, height, color, size, shape, alpha")
         .doc("Points that are moved a little at random, by up to `width` and `height`, so that they do not hide one another.")
         .example(cars!("wt, am", "geom_jitter(width = 0, height = 0.05)")),
-    layer!("geom_count", "point", "sum", "identity").doc("Points whose size shows how many rows lie there.").example(cars!("cyl, am", "geom_count()")),
-    layer!("geom_line", "line"; "color, linetype, linewidth").doc("A line through each group's points, in the order of x.").example(cars!("wt, mpg", "geom_line()")),
-    layer!("geom_path", "path").doc("A line through the points in the order of the rows.").example(cars!("wt, mpg", "geom_path()")),
-    layer!("geom_step", "step"; "direction").doc("A line in steps. `direction` is \"hv\", \"vh\" or \"mid\".").example(cars!("wt, mpg", "geom_step()")),
-    layer!("geom_smooth", "smooth", "smooth", "identity", "method, formula, se = TRUE, method.args, level = 0.95, span = 0.75, n = 80, fullrange = FALSE")
-        .also(&["stat_smooth"])
-        .doc(
-            "A fitted curve with its confidence band. `method` is \"lm\", \"glm\", \"loess\" or \"gam\", and `formula` is in terms of `y` and `x`. \
-             A logistic curve needs `y` as 0 and 1, and `method.args = list(family = binomial)`.",
-        )
-        .example(cars!("wt, am", "geom_point() + geom_smooth(method = \"glm\", method.args = list(family = binomial))")),
+    layer!("geom_count", "point", "sum", "identity")
+        .doc("Points whose size shows how many rows lie there.")
+        .example(cars!("cyl, am", "geom_count()")),
+    layer!("geom_line", "line"; "color, linetype, linewidth")
+        .doc("A line through each group's points, in the order of x.")
+        .example(cars!("wt, mpg", "geom_line()")),
+    layer!("geom_path", "path")
+        .doc("A line through the points in the order of the rows.")
+        .example(cars!("wt, mpg", "geom_path()")),
+    layer!("geom_step", "step"; "direction")
+        .doc("A line in steps. `direction` is \"hv\", \"vh\" or \"mid\".")
+        .example(cars!("wt, mpg", "geom_step()")),
+    layer!(
+        "geom_smooth",
+        "smooth",
+        "smooth",
+        "identity",
+        "method, formula, se = TRUE, method.args, level = 0.95, span = 0.75, n = 80, fullrange = FALSE"
+    )
+    .also(&["stat_smooth"])
+    .doc("A fitted curve with its confidence band. `method` is \"lm\", \"glm\", \"loess\" or \"gam\", and `formula` is in terms of `y` and `x`. \
+             A logistic curve needs `y` as 0 and 1, and `method.args = list(family = binomial)`.")
+    .example(cars!("wt, am", "geom_point() + geom_smooth(method = \"glm\", method.args = list(family = binomial))")),
     layer!("geom_function", "path", "function", "identity", "fun, args, n = 101, xlim")
         .also(&["stat_function"])
         .doc("The curve of a function, over the range of x. `args` is a list of its other arguments.")
         .example("ggplot() + geom_function(fun = plogis) + xlim(-6, 6)"),
-    layer!("geom_ribbon", "ribbon").doc("A band from `ymin` to `ymax`.").example(cars!("wt, ymin = mpg - 2, ymax = mpg + 2", "geom_ribbon(alpha = 0.3)")),
-    layer!("geom_area", "area", "identity", "stack").doc("The area between a line and 0.").example(cars!("wt, mpg", "geom_area(position = \"identity\")")),
-    layer!("geom_polygon", "polygon").doc("A filled shape through the points in the order of the rows.").example(cars!("wt, mpg", "geom_polygon()")),
+    layer!("geom_ribbon", "ribbon")
+        .doc("A band from `ymin` to `ymax`.")
+        .example(cars!("wt, ymin = mpg - 2, ymax = mpg + 2", "geom_ribbon(alpha = 0.3)")),
+    layer!("geom_area", "area", "identity", "stack")
+        .doc("The area between a line and 0.")
+        .example(cars!("wt, mpg", "geom_area(position = \"identity\")")),
+    layer!("geom_polygon", "polygon")
+        .doc("A filled shape through the points in the order of the rows.")
+        .example(cars!("wt, mpg", "geom_polygon()")),
     layer!("geom_bar", "bar", "count", "stack", "width, fill, color")
         .also(&["stat_count"])
         .doc("Bars that count the rows at each x. With `fill` mapped, `position = \"fill\"` shows shares and \"dodge\" puts the groups side by side.")
         .example(cars!("factor(cyl), fill = factor(am)", "geom_bar(position = \"fill\")")),
-    layer!("geom_col", "bar", "identity", "stack", "width, fill, color").doc("Bars whose heights are `y`.").example("ggplot(count(mtcars, cyl), aes(cyl, n)) + geom_col()"),
+    layer!("geom_col", "bar", "identity", "stack", "width, fill, color")
+        .doc("Bars whose heights are `y`.")
+        .example("ggplot(count(mtcars, cyl), aes(cyl, n)) + geom_col()"),
     layer!("geom_histogram", "bar", "bin", "stack", "binwidth, bins, boundary, center, breaks, closed, fill, color")
         .also(&["stat_bin"])
         .doc("Bars that count the rows in bins of x: 30 of them, unless `bins`, `binwidth` or `breaks` is given.")
         .example(cars!("mpg", "geom_histogram(binwidth = 5, color = \"white\")")),
-    layer!("geom_freqpoly", "line", "bin", "identity", "binwidth, bins").doc("A histogram's counts as a line.").example(cars!("mpg", "geom_freqpoly(bins = 8)")),
+    layer!("geom_freqpoly", "line", "bin", "identity", "binwidth, bins")
+        .doc("A histogram's counts as a line.")
+        .example(cars!("mpg", "geom_freqpoly(bins = 8)")),
     layer!("geom_density", "density", "density", "identity", "bw, adjust = 1, trim = FALSE, fill, alpha")
         .also(&["stat_density"])
         .doc("A smooth estimate of the distribution of x. A larger `adjust` is smoother.")
         .example(cars!("mpg, fill = factor(am)", "geom_density(alpha = 0.5)")),
-    layer!("geom_boxplot", "boxplot", "boxplot", "dodge2", "width, coef = 1.5, outliers, outlier.color, outlier.shape, outlier.size, outlier.alpha")
-        .also(&["stat_boxplot"])
-        .doc("A box for each group: the quartiles, whiskers to the last values within 1.5 times the box's length, and points beyond.")
-        .example(cars!("factor(am), mpg", "geom_boxplot()")),
+    layer!(
+        "geom_boxplot",
+        "boxplot",
+        "boxplot",
+        "dodge2",
+        "width, coef = 1.5, outliers, outlier.color, outlier.shape, outlier.size, outlier.alpha"
+    )
+    .also(&["stat_boxplot"])
+    .doc("A box for each group: the quartiles, whiskers to the last values within 1.5 times the box's length, and points beyond.")
+    .example(cars!("factor(am), mpg", "geom_boxplot()")),
     layer!("geom_violin", "violin", "ydensity", "dodge", "bw, adjust = 1, trim = TRUE, scale")
         .doc("Each group's density, mirrored.")
         .example(cars!("factor(am), mpg", "geom_violin()")),
     layer!("geom_mosaic", "rect", "mosaic", "identity", "offset = 0.01")
         .doc("Tiles whose areas show the counts of two or more categorical variables, named by `x = product(...)` and `fill`.")
         .example("ggplot(Donner) + geom_mosaic(aes(x = product(sex), fill = factor(survived)))"),
-    layer!("geom_tile", "tile"; "width, height").also(&["geom_raster"]).doc("A tile at each x and y, as for a heat map.").example("ggplot(count(mtcars, am, vs), aes(am, vs, fill = n)) + geom_tile()"),
-    layer!("geom_rect", "rect").doc("A rectangle from `xmin` to `xmax` and `ymin` to `ymax`.").example("ggplot() + geom_rect(aes(xmin = 0, xmax = 1, ymin = 0, ymax = 2))"),
-    layer!("geom_segment", "segment"; "arrow").doc("A line from `x` and `y` to `xend` and `yend`.").example(cars!("wt, 0, xend = wt, yend = mpg", "geom_segment()")),
+    layer!("geom_tile", "tile"; "width, height")
+        .also(&["geom_raster"])
+        .doc("A tile at each x and y, as for a heat map.")
+        .example("ggplot(count(mtcars, am, vs), aes(am, vs, fill = n)) + geom_tile()"),
+    layer!("geom_rect", "rect")
+        .doc("A rectangle from `xmin` to `xmax` and `ymin` to `ymax`.")
+        .example("ggplot() + geom_rect(aes(xmin = 0, xmax = 1, ymin = 0, ymax = 2))"),
+    layer!("geom_segment", "segment"; "arrow")
+        .doc("A line from `x` and `y` to `xend` and `yend`.")
+        .example(cars!("wt, 0, xend = wt, yend = mpg", "geom_segment()")),
     layer!("geom_errorbar", "errorbar"; "width, height")
         .also(&["geom_errorbarh"])
         .doc("An interval with a bar at each end: from `ymin` to `ymax`, or from `xmin` to `xmax`.")
         .example(cars!("wt, ymin = mpg - 1, ymax = mpg + 1", "geom_errorbar(width = 0.1)")),
-    layer!("geom_linerange", "linerange").doc("An interval as a line.").example(cars!("wt, ymin = mpg - 1, ymax = mpg + 1", "geom_linerange()")),
-    layer!("geom_pointrange", "pointrange").doc("An interval with a point at `y`.").example(cars!("wt, mpg, ymin = mpg - 1, ymax = mpg + 1", "geom_pointrange()")),
-    layer!("geom_crossbar", "crossbar"; "width").doc("An interval as a box, with a line at `y`.").example(cars!("wt, mpg, ymin = mpg - 1, ymax = mpg + 1", "geom_crossbar(width = 0.1)")),
+    layer!("geom_linerange", "linerange")
+        .doc("An interval as a line.")
+        .example(cars!("wt, ymin = mpg - 1, ymax = mpg + 1", "geom_linerange()")),
+    layer!("geom_pointrange", "pointrange")
+        .doc("An interval with a point at `y`.")
+        .example(cars!("wt, mpg, ymin = mpg - 1, ymax = mpg + 1", "geom_pointrange()")),
+    layer!("geom_crossbar", "crossbar"; "width")
+        .doc("An interval as a box, with a line at `y`.")
+        .example(cars!("wt, mpg, ymin = mpg - 1, ymax = mpg + 1", "geom_crossbar(width = 0.1)")),
     layer!("geom_text", "text"; "size, hjust, vjust, angle, nudge_x, nudge_y, check_overlap")
         .also(&["geom_text_repel"])
         .doc("The text of `label` at each x and y.")
         .example(cars!("wt, mpg, label = cyl", "geom_text(vjust = -0.5)")),
-    layer!("geom_label", "label"; "size, hjust, vjust, nudge_x, nudge_y").also(&["geom_label_repel"]).doc("As `geom_text()`, in a box.").example(cars!("wt, mpg, label = cyl", "geom_label()")),
-    layer!("geom_hline", "hline"; "yintercept, color, linetype, linewidth").doc("A horizontal line at `yintercept`.").example(cars!("wt, am", "geom_point() + geom_hline(yintercept = 0.5, color = \"red\")")),
-    layer!("geom_vline", "vline"; "xintercept, color, linetype, linewidth").doc("A vertical line at `xintercept`.").example(cars!("wt, am", "geom_point() + geom_vline(xintercept = 3, linetype = \"dashed\")")),
+    layer!("geom_label", "label"; "size, hjust, vjust, nudge_x, nudge_y")
+        .also(&["geom_label_repel"])
+        .doc("As `geom_text()`, in a box.")
+        .example(cars!("wt, mpg, label = cyl", "geom_label()")),
+    layer!("geom_hline", "hline"; "yintercept, color, linetype, linewidth")
+        .doc("A horizontal line at `yintercept`.")
+        .example(cars!("wt, am", "geom_point() + geom_hline(yintercept = 0.5, color = \"red\")")),
+    layer!("geom_vline", "vline"; "xintercept, color, linetype, linewidth")
+        .doc("A vertical line at `xintercept`.")
+        .example(cars!("wt, am", "geom_point() + geom_vline(xintercept = 3, linetype = \"dashed\")")),
     layer!("geom_abline", "abline"; "slope, intercept, color, linetype, linewidth")
         .doc("A line with a `slope` and an `intercept`, by default 1 and 0.")
         .example(cars!("wt, mpg", "geom_point() + geom_abline(intercept = 37, slope = -5)")),
-    layer!("geom_rug", "rug"; "sides").doc("A tick at the edge for each row. `sides` has letters from \"bltr\".").example(cars!("wt", "geom_density() + geom_rug()")),
-    layer!("geom_blank", "blank").doc("Nothing, but the scales make room for it.").example(cars!("wt, mpg", "geom_blank()")),
-    layer!("geom_qq", "point", "qq", "identity").also(&["stat_qq"]).doc("The sorted `sample` against normal quantiles.").example(cars!("sample = mpg", "geom_qq()")),
-    layer!("geom_qq_line", "path", "qq_line", "identity").also(&["stat_qq_line"]).doc("The line through the quartiles of a quantile plot.").example(cars!("sample = mpg", "geom_qq() + geom_qq_line()")),
-    layer!("stat_ecdf", "step", "ecdf", "identity").doc("The share of rows at or below each x.").example(cars!("mpg", "stat_ecdf()")),
+    layer!("geom_rug", "rug"; "sides")
+        .doc("A tick at the edge for each row. `sides` has letters from \"bltr\".")
+        .example(cars!("wt", "geom_density() + geom_rug()")),
+    layer!("geom_blank", "blank")
+        .doc("Nothing, but the scales make room for it.")
+        .example(cars!("wt, mpg", "geom_blank()")),
+    layer!("geom_qq", "point", "qq", "identity")
+        .also(&["stat_qq"])
+        .doc("The sorted `sample` against normal quantiles.")
+        .example(cars!("sample = mpg", "geom_qq()")),
+    layer!("geom_qq_line", "path", "qq_line", "identity")
+        .also(&["stat_qq_line"])
+        .doc("The line through the quartiles of a quantile plot.")
+        .example(cars!("sample = mpg", "geom_qq() + geom_qq_line()")),
+    layer!("stat_ecdf", "step", "ecdf", "identity")
+        .doc("The share of rows at or below each x.")
+        .example(cars!("mpg", "stat_ecdf()")),
     layer!("stat_summary", "pointrange", "summary", "identity", "fun, fun.min, fun.max, fun.data, fun.args")
         .doc("A summary of y at each x: by default the mean, with a standard error each way.")
         .example(cars!("cyl, am", "stat_summary(fun = mean, geom = \"point\")")),
     Builtin::new("annotate(geom, x, y, ..., label, xmin, xmax, ymin, ymax, xend, yend)", annotate)
         .doc("A layer whose values are given directly and not by a table: \"text\", \"segment\", \"rect\", \"point\" and so on.")
         .example(cars!("wt, mpg", "geom_point() + annotate(\"text\", x = 4.5, y = 30, label = \"Heavy\")")),
-    Builtin::new("expand_limits(x, y)", expand_limits).doc("Make the axes reach these values.").example(cars!("wt, mpg", "geom_point() + expand_limits(y = 0)")),
+    Builtin::new("expand_limits(x, y)", expand_limits)
+        .doc("Make the axes reach these values.")
+        .example(cars!("wt, mpg", "geom_point() + expand_limits(y = 0)")),
     Builtin::new("arrow(angle = 30, length = 0.25, ends = \"last\", type)", arrow)
         .doc("The head of an arrow, for `geom_segment()`.")
         .example("ggplot() + annotate(\"segment\", x = 0, y = 0, xend = 1, yend = 1, arrow = arrow(length = unit(3, \"mm\")))"),
 ];
 
-object!(Arrow, ["arrow"], "an arrow's head from `arrow()`");
+copied_object!(Arrow, ["arrow"], "an arrow's head from `arrow()`");
 
 /// Where a layer's rows come from.
 #[derive(Clone)]

@@ -11,10 +11,8 @@ use crate::value::{Mask, Promise};
 pub static BUILTINS: &[Builtin] = &[
     Builtin::new("aes(x, y, ...)", |cx, call| aes(cx, call, |_, term| Ok(term.arg)))
         .masked("x y ...", "")
-        .doc(
-            "Say which columns a plot shows: `x`, `y`, `color`, `fill`, `shape`, `linetype`, `size`, `alpha`, `group`, `label`, \
-             `ymin` and so on. A style that is the same for every row goes outside `aes()`.",
-        )
+        .doc("Say which columns a plot shows: `x`, `y`, `color`, `fill`, `shape`, `linetype`, `size`, `alpha`, `group`, `label`, \
+             `ymin` and so on. A style that is the same for every row goes outside `aes()`.")
         .example("ggplot(mtcars, aes(x = wt, y = mpg, color = factor(am))) + geom_point(size = 3)"),
     Builtin::new("aes_string(x, y, ...)", |cx, call| aes(cx, call, parsed))
         .doc("As `aes()`, with the columns' names as text.")
@@ -25,7 +23,8 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("Inside `aes()`, use what the layer's statistic works out: `count`, `prop` or `density`.")
         .example("ggplot(mtcars, aes(wt, after_stat(density))) + geom_histogram(bins = 8)"),
     Builtin::new("product(...)", |_, _| {
-        Err(Diagnostic::error("bad-argument", "`product()` only names the variables of `geom_mosaic()`.").help("To multiply numbers, use `prod()`."))
+        Err(Diagnostic::error("bad-argument", "`product()` only names the variables of `geom_mosaic()`.")
+            .help("To multiply numbers, use `prod()`."))
     })
     .masked("...", "")
     .doc("Inside `aes()`, the variables that split a mosaic. The last one splits it first.")
@@ -35,7 +34,7 @@ pub static BUILTINS: &[Builtin] = &[
 #[derive(Clone, Default)]
 pub struct Mapping(pub Vec<(Aes, Arg)>);
 
-object!(Mapping, ["uneval", "gg"], "a mapping from `aes()`");
+copied_object!(Mapping, ["uneval", "gg"], "a mapping from `aes()`");
 
 /// An argument as it titles an axis or a legend.
 pub fn code(arg: &Arg) -> String {

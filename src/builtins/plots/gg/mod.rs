@@ -32,7 +32,9 @@ pub static BUILTINS: &[Builtin] = &[
         .masked("...", "data")
         .doc("Start a plot of a table. `aes()` says which columns go where, and `+` adds layers, scales, labels and themes.")
         .example(POINTS),
-    Builtin::new("+.gg(e1, e2)", plus).doc("Add a layer, scale, label or theme to a plot. Adding a plot puts the two side by side.").example(POINTS),
+    Builtin::new("+.gg(e1, e2)", plus)
+        .doc("Add a layer, scale, label or theme to a plot. Adding a plot puts the two side by side.")
+        .example(POINTS),
     Builtin::new("print.gg(x)", |cx, call| {
         let plot = call.get(cx, "x")?;
         draw(cx, plot)
@@ -62,7 +64,7 @@ pub struct Ggplot {
     plot: Plot,
 }
 
-object!(Ggplot, ["ggplot", "gg"], "a plot");
+copied_object!(Ggplot, ["ggplot", "gg"], "a plot");
 
 impl From<Plot> for Ggplot {
     fn from(plot: Plot) -> Self {
@@ -74,7 +76,7 @@ impl From<Plot> for Ggplot {
 #[derive(Clone)]
 struct Part(Rc<dyn Fn(&mut Ggplot)>);
 
-object!(Part, ["gg"], "a part of a plot");
+copied_object!(Part, ["gg"], "a part of a plot");
 
 /// What a script keeps from one ggplot to the next.
 #[derive(Default)]

@@ -21,8 +21,12 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("facet_grid(rows, cols, scales = \"fixed\", labeller, facets, ...)", grid)
         .doc("Panels in rows and columns, written `rows ~ columns`. A dot stands for none.")
         .example(points!("facet_grid(am ~ cyl, labeller = label_both)")),
-    Builtin::constant("label_both", || "label_both".into()).doc("As a facet's `labeller`: show the variable's name with its value.").example(points!("facet_wrap(~ cyl, labeller = label_both)")),
-    Builtin::constant("label_value", || "label_value".into()).doc("As a facet's `labeller`: show the value alone.").example(points!("facet_wrap(~ cyl, labeller = label_value)")),
+    Builtin::constant("label_both", || "label_both".into())
+        .doc("As a facet's `labeller`: show the variable's name with its value.")
+        .example(points!("facet_wrap(~ cyl, labeller = label_both)")),
+    Builtin::constant("label_value", || "label_value".into())
+        .doc("As a facet's `labeller`: show the value alone.")
+        .example(points!("facet_wrap(~ cyl, labeller = label_value)")),
     Builtin::new("labeller(...)", |cx, call| call.builtin(cx, "list", call.args))
         .doc("For each variable of a facet, `label_both` or new labels named by the old ones.")
         .example(points!("facet_wrap(~ am, labeller = labeller(am = c(\"0\" = \"automatic\", \"1\" = \"manual\")))")),
@@ -32,7 +36,9 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::new("coord_cartesian(xlim, ylim, expand = TRUE, ...)", coordinates)
         .doc("Zoom in. Unlike `xlim()` and `ylim()`, it drops no rows, so curves and boxes stay as they are.")
         .example(points!("coord_cartesian(ylim = c(15, 25))")),
-    Builtin::new("coord_flip(xlim, ylim, expand = TRUE, ...)", coordinates).doc("Swap the axes.").example(points!("coord_flip()")),
+    Builtin::new("coord_flip(xlim, ylim, expand = TRUE, ...)", coordinates)
+        .doc("Swap the axes.")
+        .example(points!("coord_flip()")),
     Builtin::new("coord_fixed(ratio = 1, xlim, ylim, expand = TRUE, ...)", coordinates)
         .also(&["coord_equal"])
         .doc("Make a unit of y `ratio` times as long as a unit of x.")

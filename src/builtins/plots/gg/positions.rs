@@ -43,7 +43,7 @@ pub static BUILTINS: &[Builtin] = &[
         .example(bars!("position_identity()")),
 ];
 
-object!(Position, ["Position"], "a position such as \"dodge\" or `position_dodge()`");
+copied_object!(Position, ["Position"], "a position such as \"dodge\" or `position_dodge()`");
 
 /// A layer's position.
 pub fn of(options: &mut Options) -> Result<Position> {

@@ -88,7 +88,9 @@ impl Ggplot {
                     "This layer has its own table, but takes `{} = {text}` from the plot. Map it in the layer, or add `inherit.aes = FALSE`.",
                     aes.name()
                 )),
-                ("unknown-name", Source::Plot) if table.is_none() => error.help("If it is a column, give the plot its table: `ggplot(table, aes(...))`."),
+                ("unknown-name", Source::Plot) if table.is_none() => {
+                    error.help("If it is a column, give the plot its table: `ggplot(table, aes(...))`.")
+                }
                 _ => error,
             })?;
             if matches!(layer.stat, Stat::Mosaic { .. }) && aes == Aes::Fill {

@@ -25,30 +25,55 @@ macro_rules! points {
 }
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::new("scale_x_continuous(name, breaks, ..., labels, limits, expand, transform, n.breaks)", |cx, call| scale(cx, call, numbers))
-        .also(&[
-            "scale_y_continuous", "scale_x_log10", "scale_y_log10", "scale_x_sqrt", "scale_y_sqrt", "scale_x_reverse", "scale_y_reverse",
-            "scale_x_date", "scale_y_date",
-        ])
-        .doc(
-            "An axis of numbers: its title, where its ticks go, their labels (text, or a function such as `percent`), and its limits. Rows outside \
-             the limits are dropped. The `log10`, `sqrt` and `reverse` forms transform the data before any curve is fitted.",
-        )
-        .example(points!("", "scale_x_log10() + scale_y_continuous(\"Economy\", breaks = c(10, 20, 30))")),
-    Builtin::new("scale_x_discrete(name, ..., breaks, labels, limits, expand, drop, na.translate)", |cx, call| scale(cx, call, categories))
-        .also(&[
-            "scale_y_discrete", "scale_color_discrete", "scale_colour_discrete", "scale_fill_discrete", "scale_color_hue", "scale_colour_hue",
-            "scale_fill_hue", "scale_shape", "scale_shape_discrete", "scale_linetype", "scale_linetype_discrete",
-        ])
-        .doc("An axis or a legend of categories: its title, their `labels`, and in `limits` which of them to show, in order.")
-        .example("ggplot(mtcars, aes(factor(am))) + geom_bar() + scale_x_discrete(\"Gearbox\", labels = c(\"automatic\", \"manual\"))"),
-    Builtin::new("scale_color_manual(name, ..., values, breaks, labels, limits, na.value, guide)", |cx, call| scale(cx, call, manual))
-        .also(&[
-            "scale_colour_manual", "scale_fill_manual", "scale_shape_manual", "scale_linetype_manual", "scale_size_manual", "scale_alpha_manual",
-            "scale_linewidth_manual",
-        ])
-        .doc("Your own colour, shape or line type for each category: in order, or named by the categories.")
-        .example(points!(", color = factor(am)", "scale_color_manual(\"Gearbox\", values = c(\"orange\", \"purple\"))")),
+    Builtin::new("scale_x_continuous(name, breaks, ..., labels, limits, expand, transform, n.breaks)", |cx, call| {
+        scale(cx, call, numbers)
+    })
+    .also(&[
+        "scale_y_continuous",
+        "scale_x_log10",
+        "scale_y_log10",
+        "scale_x_sqrt",
+        "scale_y_sqrt",
+        "scale_x_reverse",
+        "scale_y_reverse",
+        "scale_x_date",
+        "scale_y_date",
+    ])
+    .doc("An axis of numbers: its title, where its ticks go, their labels (text, or a function such as `percent`), and its limits. Rows outside \
+             the limits are dropped. The `log10`, `sqrt` and `reverse` forms transform the data before any curve is fitted.")
+    .example(points!("", "scale_x_log10() + scale_y_continuous(\"Economy\", breaks = c(10, 20, 30))")),
+    Builtin::new("scale_x_discrete(name, ..., breaks, labels, limits, expand, drop, na.translate)", |cx, call| {
+        scale(cx, call, categories)
+    })
+    .also(&[
+        "scale_y_discrete",
+        "scale_color_discrete",
+        "scale_colour_discrete",
+        "scale_fill_discrete",
+        "scale_color_hue",
+        "scale_colour_hue",
+        "scale_fill_hue",
+        "scale_shape",
+        "scale_shape_discrete",
+        "scale_linetype",
+        "scale_linetype_discrete",
+    ])
+    .doc("An axis or a legend of categories: its title, their `labels`, and in `limits` which of them to show, in order.")
+    .example("ggplot(mtcars, aes(factor(am))) + geom_bar() + scale_x_discrete(\"Gearbox\", labels = c(\"automatic\", \"manual\"))"),
+    Builtin::new("scale_color_manual(name, ..., values, breaks, labels, limits, na.value, guide)", |cx, call| {
+        scale(cx, call, manual)
+    })
+    .also(&[
+        "scale_colour_manual",
+        "scale_fill_manual",
+        "scale_shape_manual",
+        "scale_linetype_manual",
+        "scale_size_manual",
+        "scale_alpha_manual",
+        "scale_linewidth_manual",
+    ])
+    .doc("Your own colour, shape or line type for each category: in order, or named by the categories.")
+    .example(points!(", color = factor(am)", "scale_color_manual(\"Gearbox\", values = c(\"orange\", \"purple\"))")),
     colours!("brewer", "name, ..., type = \"seq\", palette = 1, direction = 1", |options, scale| {
         let (name, reversed) = (brewer_name(options)?, options.or("direction", 1.0)? < 0.0);
         discrete(scale, Palette::Brewer { name, reversed })
@@ -66,31 +91,61 @@ pub static BUILTINS: &[Builtin] = &[
     })
     .doc("Greys for categories, from `start` to `end`, where 0 is black.")
     .example(points!(", color = factor(cyl)", "scale_color_grey()")),
-    colours!("viridis_d", "name, ..., begin = 0, end = 1, direction = 1, option = \"D\"", |options, scale| discrete(scale, viridis(options)?))
-        .doc("Colours for categories that stay apart in grey and for colour-blind readers.")
-        .example(points!(", color = factor(cyl)", "scale_color_viridis_d()")),
-    colours!("viridis_c", "name, ..., begin = 0, end = 1, direction = 1, option = \"D\"", |options, scale| continuous(scale, viridis(options)?))
-        .doc("The viridis colours for numbers.")
-        .example(points!(", color = wt", "scale_color_viridis_c()")),
-    Builtin::new("scale_color_gradient(name, ..., low = \"#132B43\", high = \"#56B1F7\", limits)", |cx, call| scale(cx, call, gradient))
-        .also(&["scale_colour_gradient", "scale_fill_gradient", "scale_color_continuous", "scale_colour_continuous", "scale_fill_continuous"])
-        .doc("Colours for numbers, from `low` to `high`.")
-        .example(points!(", color = wt", "scale_color_gradient(low = \"yellow\", high = \"red\")")),
+    colours!("viridis_d", "name, ..., begin = 0, end = 1, direction = 1, option = \"D\"", |options, scale| discrete(
+        scale,
+        viridis(options)?
+    ))
+    .doc("Colours for categories that stay apart in grey and for colour-blind readers.")
+    .example(points!(", color = factor(cyl)", "scale_color_viridis_d()")),
+    colours!("viridis_c", "name, ..., begin = 0, end = 1, direction = 1, option = \"D\"", |options, scale| continuous(
+        scale,
+        viridis(options)?
+    ))
+    .doc("The viridis colours for numbers.")
+    .example(points!(", color = wt", "scale_color_viridis_c()")),
+    Builtin::new("scale_color_gradient(name, ..., low = \"#132B43\", high = \"#56B1F7\", limits)", |cx, call| {
+        scale(cx, call, gradient)
+    })
+    .also(&[
+        "scale_colour_gradient",
+        "scale_fill_gradient",
+        "scale_color_continuous",
+        "scale_colour_continuous",
+        "scale_fill_continuous",
+    ])
+    .doc("Colours for numbers, from `low` to `high`.")
+    .example(points!(", color = wt", "scale_color_gradient(low = \"yellow\", high = \"red\")")),
     colours!("gradient2", "name, ..., low = \"#832424\", mid = \"white\", high = \"#3A3A98\", midpoint = 0, limits", gradient)
         .doc("Colours for numbers on two sides of a `midpoint`.")
         .example(points!(", color = wt", "scale_color_gradient2(midpoint = 3)")),
     colours!("gradientn", "name, ..., colours, colors, limits", |options, scale| {
-        let codes = options.styles(options.spelling(&["colours", "colors"]), Aes::Colour)?.ok_or_else(|| options.call.missing("colours"))?;
+        let codes = options
+            .styles(options.spelling(&["colours", "colors"]), Aes::Colour)?
+            .ok_or_else(|| options.call.missing("colours"))?;
         continuous(scale, Palette::gradient(codes.into_iter().map(Colour::of_code).collect()))
     })
     .doc("Colours for numbers, through any number of `colours`.")
     .example(points!(", color = wt", "scale_color_gradientn(colours = c(\"blue\", \"grey\", \"red\"))")),
     Builtin::new("scale_color_identity(name, ...)", |cx, call| scale(cx, call, identity))
-        .also(&["scale_colour_identity", "scale_fill_identity", "scale_shape_identity", "scale_size_identity", "scale_alpha_identity", "scale_linetype_identity"])
+        .also(&[
+            "scale_colour_identity",
+            "scale_fill_identity",
+            "scale_shape_identity",
+            "scale_size_identity",
+            "scale_alpha_identity",
+            "scale_linetype_identity",
+        ])
         .doc("Use a column that already holds colours, shapes or sizes as it is.")
         .example(points!(", color = ifelse(am == 1, \"red\", \"black\")", "scale_color_identity()")),
     Builtin::new("scale_size(name, breaks, ..., range, max_size)", |cx, call| scale(cx, call, sizes))
-        .also(&["scale_size_continuous", "scale_size_area", "scale_alpha", "scale_alpha_continuous", "scale_linewidth", "scale_linewidth_continuous"])
+        .also(&[
+            "scale_size_continuous",
+            "scale_size_area",
+            "scale_alpha",
+            "scale_alpha_continuous",
+            "scale_linewidth",
+            "scale_linewidth_continuous",
+        ])
         .doc("The `range` of sizes, opacities or line widths that the data are spread over.")
         .example(points!(", size = wt", "scale_size(range = c(1, 4))")),
     Builtin::new("xlim(...)", limits)
@@ -107,7 +162,9 @@ pub static BUILTINS: &[Builtin] = &[
     .also(&["pretty_breaks"])
     .doc("For a scale's `breaks`: about `n` round numbers.")
     .example(points!("", "scale_x_continuous(breaks = breaks_pretty(10))")),
-    Builtin::new("waiver()", |_, _| Ok(Value::object(Waiver))).doc("The same as leaving a plot's argument out.").example(points!("", "labs(x = waiver())")),
+    Builtin::new("waiver()", |_, _| Ok(Value::object(Waiver)))
+        .doc("The same as leaving a plot's argument out.")
+        .example(points!("", "labs(x = waiver())")),
     Builtin::new("guides(...)", guides)
         .doc("Change legends, each under the name of its aesthetic: \"none\" hides one.")
         .example(points!(", color = wt", "guides(color = \"none\")")),
@@ -125,7 +182,7 @@ pub struct Guide {
     look: Vec<(Aes, f64)>,
 }
 
-object!(Guide, ["Guide"], "\"none\" or a guide from `guide_legend()`");
+copied_object!(Guide, ["Guide"], "\"none\" or a guide from `guide_legend()`");
 
 impl Guide {
     fn of(options: &mut Options, name: &'static str) -> Result<Self> {

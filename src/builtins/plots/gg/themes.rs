@@ -14,7 +14,19 @@ macro_rules! points {
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::new("theme_bw(base_size = 11, base_family, ...)", preset)
-        .also(&["theme_grey", "theme_gray", "theme_minimal", "theme_classic", "theme_light", "theme_linedraw", "theme_dark", "theme_void", "theme_test", "theme_cowplot", "theme_mosaic"])
+        .also(&[
+            "theme_grey",
+            "theme_gray",
+            "theme_minimal",
+            "theme_classic",
+            "theme_light",
+            "theme_linedraw",
+            "theme_dark",
+            "theme_void",
+            "theme_test",
+            "theme_cowplot",
+            "theme_mosaic",
+        ])
         .doc("A whole look for a plot. `base_size` is the size of its text, in points.")
         .example(points!("theme_bw(base_size = 14)")),
     Builtin::new("theme(..., legend.position, text, plot.title, axis.title, axis.text, axis.text.x, panel.grid)", |cx, call| {
@@ -53,7 +65,18 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("A size as a multiple of the usual one.")
         .example(points!("theme(axis.text = element_text(size = rel(1.2)))")),
     Builtin::new("unit(x, units)", |cx, call| {
-        let units = [("in", 1.0), ("inches", 1.0), ("cm", 2.54), ("mm", 25.4), ("pt", 72.27), ("points", 72.27), ("lines", 5.0), ("char", 6.0), ("npc", 0.2), ("null", 1.0)];
+        let units = [
+            ("in", 1.0),
+            ("inches", 1.0),
+            ("cm", 2.54),
+            ("mm", 25.4),
+            ("pt", 72.27),
+            ("points", 72.27),
+            ("lines", 5.0),
+            ("char", 6.0),
+            ("npc", 0.2),
+            ("null", 1.0),
+        ];
         let per_inch = call.choice(cx, "units", &units)?;
         Ok(call.get::<Buffer<f64>>(cx, "x")?.map(|length| length / per_inch).into())
     })
@@ -66,7 +89,7 @@ pub static BUILTINS: &[Builtin] = &[
     .example("margin(t = 10)"),
 ];
 
-object!(Theme, ["theme", "gg"], "a theme");
+copied_object!(Theme, ["theme", "gg"], "a theme");
 
 impl crate::value::Object for Setting {
     fn class(&self) -> &'static [&'static str] {

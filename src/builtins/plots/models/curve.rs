@@ -17,14 +17,13 @@ use crate::plot::{Aes, Colour, Geom, Layer, Position, is_discrete};
 use crate::syntax::{Expr, Name};
 use crate::value::{Mask, Promise};
 
-pub static BUILTINS: &[Builtin] = &[Builtin::new("plot_model(model, x, by, level = 0.95, ..., main, xlab, ylab)", plot_model)
-    .quoting("x by")
-    .doc(
-        "The fitted probability against the predictor `x`, with its confidence band, over the data. There is a curve for each level of `by`. \
+pub static BUILTINS: &[Builtin] =
+    &[Builtin::new("plot_model(model, x, by, level = 0.95, ..., main, xlab, ylab)", plot_model)
+        .quoting("x by")
+        .doc("The fitted probability against the predictor `x`, with its confidence band, over the data. There is a curve for each level of `by`. \
          They default to the first number and the first category in the formula; `by = NULL` gives one curve. Other predictors are held at their \
-         mean or commonest level. The result is a ggplot.",
-    )
-    .example("plot_model(glm(survived ~ sex + age, data = Donner, family = binomial))")];
+         mean or commonest level. The result is a ggplot.")
+        .example("plot_model(glm(survived ~ sex + age, data = Donner, family = binomial))")];
 
 /// A predictor as it is in the data, before the formula transforms it.
 struct Predictor {

@@ -11,13 +11,12 @@ use crate::plot::palette::spaced;
 use crate::plot::table::{extent, sorted};
 use crate::plot::{Aes, Colour, Dash, Geom, Layer, Stat, smooth};
 
-pub static BUILTINS: &[Builtin] = &[Builtin::new("plot.lm(x, which = c(1, 2, 3, 5), ..., id.n = 3, add.smooth = TRUE, col, pch, main)", plot_fit)
-    .invisible()
-    .doc(
-        "Plots for checking a fit: 1 residuals, 2 their quantiles, 3 their spread, 4 Cook's distances, 5 and 6 leverage. The `id.n` most \
-         extreme rows are named. For the fitted curve, use `plot_model()`.",
-    )
-    .example("plot(glm(am ~ wt, data = mtcars, family = binomial), which = 4)")];
+pub static BUILTINS: &[Builtin] =
+    &[Builtin::new("plot.lm(x, which = c(1, 2, 3, 5), ..., id.n = 3, add.smooth = TRUE, col, pch, main)", plot_fit)
+        .invisible()
+        .doc("Plots for checking a fit: 1 residuals, 2 their quantiles, 3 their spread, 4 Cook's distances, 5 and 6 leverage. The `id.n` most \
+         extreme rows are named. For the fitted curve, use `plot_model()`.")
+        .example("plot(glm(am ~ wt, data = mtcars, family = binomial), which = 4)")];
 
 /// One of the six plots.
 struct Check {

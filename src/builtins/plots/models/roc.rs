@@ -14,10 +14,8 @@ use crate::plot::{Aes, Colour, Dash, Geom, Layer};
 pub static BUILTINS: &[Builtin] = &[
     Builtin::new("plot.roc(x, predictor, ..., data, add, col, lty, lwd, main, print.auc = FALSE, print.thres, legacy.axes = FALSE)", plot_roc)
         .invisible()
-        .doc(
-            "Draw an ROC curve. `print.auc` writes its area, `print.thres = \"best\"` marks a threshold, `legacy.axes = TRUE` labels x as \
-             1 - specificity, and `add = TRUE` puts it over the last one.",
-        )
+        .doc("Draw an ROC curve. `print.auc` writes its area, `print.thres = \"best\"` marks a threshold, `legacy.axes = TRUE` labels x as \
+             1 - specificity, and `add = TRUE` puts it over the last one.")
         .example("plot(roc(glm(am ~ wt, data = mtcars, family = binomial)), print.auc = TRUE)"),
     Builtin::new("lines.roc(x, ..., col, lty, lwd)", |cx, call| {
         let mut options = Options::of(cx, call);
