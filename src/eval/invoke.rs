@@ -75,26 +75,43 @@ impl Cx {
     }
 
     pub(super) fn eval_call(&mut self, head: &Expr, arguments: &[Argument], site: Site) -> Result<Value> {
-        let function = self.callee(head, site.env)?;
+        let function = match head.as_name() {
+            Some(name) => match self.lookup_function(name, site.env).at(head.span)? {
+                Some(function) => function,
+                None if let Some(signature) = self.signature(name) => {
+                    return self.eval_builtin_call(name, &signature, arguments, site);
+                }
+                None => return Err(self.unknown_function(name, site.env).at(head.span)),
+            },
+            None => self.callee(head, site.env)?,
+        };
+        let args = self.promises(arguments, site.env);
         match &function {
             Function::Closure(closure) => {
-                let args = self.promises(arguments, site.env);
                 self.apply_closure(head.as_name().map_or("function", Name::as_str), closure, &args, site)
             }
-            Function::Builtin(name)
-                if let [Argument { name: None, value: Some(operand), .. }] = arguments
-                    && operand.as_name() != Some(Name::dots())
-                    && let Some(Body::Math(math)) = self.signature(*name).map(|signature| signature.builtin.body) =>
-            {
-                let value = self.eval(operand, site.env)?;
-                self.visible = true;
-                ops::math(self, *name, math, ops::Operand::written(&value, operand), site.span)
-            }
-            _ => {
-                let args = self.promises(arguments, site.env);
-                self.apply(&function, &args, site)
-            }
+            _ => self.apply(&function, &args, site),
         }
+    }
+
+    #[inline]
+    fn eval_builtin_call(
+        &mut self,
+        name: Name,
+        signature: &Signature,
+        arguments: &[Argument],
+        site: Site,
+    ) -> Result<Value> {
+        if let (Body::Math(math), [Argument { name: None, value: Some(operand), .. }]) =
+            (signature.builtin.body, arguments)
+            && operand.as_name() != Some(Name::dots())
+        {
+            let value = self.eval(operand, site.env)?;
+            self.visible = true;
+            return ops::math(self, name, math, ops::Operand::written(&value, operand), site.span);
+        }
+        let args = self.promises(arguments, site.env);
+        with_stack(|| self.apply_builtin(name, signature, &args, site))
     }
 
     pub fn apply(&mut self, function: &Function, args: &[Arg], site: Site) -> Result<Value> {

@@ -99,11 +99,15 @@ impl Cx {
     /// The builtin function of that name.
     #[inline]
     pub fn signature(&mut self, name: Name) -> Option<Rc<Signature>> {
-        let library = self.library;
-        let parse = || {
-            Some(Rc::new(Signature::of(library.find(&name).filter(|b| !matches!(b.body, Body::Constant(_)))?).ok()?))
-        };
-        self.signatures.entry(name).or_insert_with(parse).clone()
+        self.signatures.get(&name).cloned().unwrap_or_else(|| self.parse_signature(name))
+    }
+
+    #[cold]
+    fn parse_signature(&mut self, name: Name) -> Option<Rc<Signature>> {
+        let builtin = self.library.find(&name).filter(|builtin| !matches!(builtin.body, Body::Constant(_)));
+        let signature = builtin.and_then(|builtin| Signature::of(builtin).ok()).map(Rc::new);
+        self.signatures.insert(name, signature.clone());
+        signature
     }
 
     /// The script's own function of that name. Values that are not functions are skipped: the labs have a variable

@@ -76,7 +76,8 @@ impl Scalar {
     /// As a position from 0, where it is one from 1.
     #[inline(always)]
     fn position(self) -> Option<usize> {
-        (self.of != Type::Logical && self.number >= 1.0).then(|| self.number as usize - 1)
+        // No vector is longer than `u32` counts, and that conversion is one instruction.
+        (self.of != Type::Logical && self.number >= 1.0).then(|| self.number as u32 as usize - 1)
     }
 
     #[inline(always)]
@@ -205,6 +206,7 @@ impl Attempt<'_> {
             ExprKind::Call { function, arguments } => {
                 self.call(function.as_name()?, arguments, env, depth.checked_sub(1)?)
             }
+            ExprKind::Index { target, arguments, .. } => self.element(target, arguments, env, depth.checked_sub(1)?),
             _ => self.compound(expr, env, depth.checked_sub(1)?),
         }
     }
@@ -255,7 +257,6 @@ impl Attempt<'_> {
                 let branch = if self.eval(condition, env, depth)?.is_true() { then } else { otherwise.as_ref()? };
                 self.eval(branch, env, depth)
             }
-            ExprKind::Index { target, arguments, .. } => self.element(target, arguments, env, depth),
             _ => None,
         }
     }
@@ -266,11 +267,18 @@ impl Attempt<'_> {
         self.eval(argument.value.as_ref().filter(is_plain)?, env, depth)
     }
 
+    #[inline(always)]
+    fn subscript(&mut self, argument: &Argument, env: &Env, depth: u32) -> Option<usize> {
+        self.argument(argument, env, depth)?.position()
+    }
+
+    #[inline(always)]
     fn place(&mut self, arguments: &[Argument], env: &Env, depth: u32) -> Option<Place> {
-        let mut position = |argument| self.argument(argument, env, depth)?.position();
-        match arguments {
-            [only] => Some(Place(position(only)?, None)),
-            [row, column] => Some(Place(position(row)?, Some(position(column)?))),
+        let [row, rest @ ..] = arguments else { return None };
+        let row = self.subscript(row, env, depth)?;
+        match rest {
+            [] => Some(Place(row, None)),
+            [column] => Some(Place(row, Some(self.subscript(column, env, depth)?))),
             _ => None,
         }
     }

@@ -35,12 +35,13 @@ impl Fit {
     }
 
     /// For each kept coefficient, how far it moves when each row pulls on the score by so much.
-    pub(super) fn changes_by(&self, pulls: &[f64]) -> Vec<Vec<f64>> {
-        let columns = self.design.columns().select(self.kept());
-        let change = |covariances: &[f64]| {
-            columns.times(covariances).iter().zip(pulls).map(|(value, pull)| value * pull).collect()
-        };
-        self.unscaled_covariance().as_slice().chunks(self.rank().max(1)).map(change).collect()
+    pub(super) fn changes_by(&self, pulls: &[f64]) -> impl Iterator<Item = Vec<f64>> {
+        let (columns, covariance) = (self.design.columns().select(self.kept()), self.unscaled_covariance());
+        (0..self.rank()).map(move |at| {
+            let mut changes = columns.times(&covariance.as_slice()[at * self.rank()..][..self.rank()]);
+            changes.iter_mut().zip(pulls).for_each(|(change, pull)| *change *= pull);
+            changes
+        })
     }
 
     /// A value for each fitted row, under the rows' names.
@@ -113,9 +114,11 @@ impl Influence<'_> {
     /// For each kept coefficient, how much each row adds to it.
     pub fn changes_in_coefficients(&self) -> Vec<Vec<f64>> {
         let weights = self.fit.working_weights();
-        self.fit.changes_by(&self.each(ResidualKind::Deviance, |row, residual, hat| {
-            if hat < 1.0 { residual * weights[row].sqrt() / (1.0 - hat) } else { 0.0 }
-        }))
+        self.fit
+            .changes_by(&self.each(ResidualKind::Deviance, |row, residual, hat| {
+                if hat < 1.0 { residual * weights[row].sqrt() / (1.0 - hat) } else { 0.0 }
+            }))
+            .collect()
     }
 
     /// Those changes, in standard errors.

@@ -23,7 +23,9 @@ impl Fit {
     pub fn robust_covariance(&self, allowance: Allowance, clusters: Option<&Keys>) -> Result<DMatrix<f64>> {
         let (rows, rank) = (self.design.rows, self.rank());
         room_for::<f64>(rows.saturating_mul(rank))?;
-        let (weights, hats) = (self.working_weights(), self.influence().leverages);
+        let needs_hats = matches!(allowance, Allowance::Leverage | Allowance::SquaredLeverage);
+        let (weights, hats) =
+            (self.working_weights(), if needs_hats { self.influence().leverages } else { Vec::new() });
         let pull = |(row, residual): (usize, f64)| {
             let kept = match allowance {
                 Allowance::None => 1.0,
@@ -34,13 +36,16 @@ impl Fit {
             residual * weights[row] / kept.sqrt()
         };
         let pulls: Vec<f64> = self.residuals(ResidualKind::Working).into_iter().enumerate().map(pull).collect();
-        let mut changes = self.changes_by(&pulls);
-        for (column, clusters) in changes.iter_mut().zip(clusters.into_iter().cycle()) {
+        let summed = |changes: Vec<f64>| {
+            let Some(clusters) = clusters else { return changes };
             let mut sums = vec![0.0; clusters.count];
-            clusters.codes.iter().zip(&*column).for_each(|(cluster, change)| sums[*cluster as usize] += change);
-            *column = sums;
-        }
-        let changes = DMatrix::from_vec(clusters.map_or(rows, |clusters| clusters.count), rank, changes.concat());
+            for (cluster, change) in clusters.codes.iter().zip(changes) {
+                sums[*cluster as usize] += change;
+            }
+            sums
+        };
+        let count = clusters.map_or(rows, |clusters| clusters.count);
+        let changes = DMatrix::from_iterator(count, rank, self.changes_by(&pulls).flat_map(summed));
         Ok(changes.tr_mul(&changes))
     }
 

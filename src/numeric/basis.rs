@@ -1,8 +1,11 @@
 //! B-splines, and the natural splines that are made of them.
 
 use nalgebra::DVector;
+use smallvec::{SmallVec, smallvec};
 
 use super::eigen::reflector;
+
+type Values = SmallVec<[f64; 12]>;
 
 pub struct Splines {
     /// With each boundary as often as the order.
@@ -30,19 +33,22 @@ impl Splines {
 
     /// Each spline but the first, which the intercept stands for, by de Boor's recursion. Beyond a boundary the nearest
     /// piece goes on.
-    fn derivatives(&self, x: f64, times: usize) -> Vec<f64> {
+    fn derivatives(&self, x: f64, times: usize) -> Values {
         let (knots, count) = (&self.knots, self.knots.len() - self.degree - 1);
         let piece = knots.partition_point(|knot| *knot <= x).clamp(self.degree + 1, count) - 1;
-        let mut values: Vec<f64> = (0..knots.len() - 1).map(|at| f64::from(at == piece)).collect();
+        let mut values: Values = smallvec![0.0; count + 1];
+        values[piece] = 1.0;
         for degree in 1..=self.degree {
-            let share = |at: usize| if values[at] == 0.0 { 0.0 } else { values[at] / (knots[at + degree] - knots[at]) };
-            let raised = |at: usize| match degree + times > self.degree {
-                true => degree as f64 * (share(at) - share(at + 1)),
-                false => (x - knots[at]) * share(at) + (knots[at + degree + 1] - x) * share(at + 1),
-            };
-            values = (0..values.len() - 1).map(raised).collect();
+            for at in piece - degree..=piece {
+                let share =
+                    |at: usize| if values[at] == 0.0 { 0.0 } else { values[at] / (knots[at + degree] - knots[at]) };
+                values[at] = match degree + times > self.degree {
+                    true => degree as f64 * (share(at) - share(at + 1)),
+                    false => (x - knots[at]) * share(at) + (knots[at + degree + 1] - x) * share(at + 1),
+                };
+            }
         }
-        values.split_off(1)
+        Values::from_slice(&values[1..count])
     }
 
     pub fn width(&self) -> usize {
@@ -50,7 +56,7 @@ impl Splines {
     }
 
     /// A value for each column.
-    pub fn at(&self, x: f64) -> Vec<f64> {
+    pub fn at(&self, x: f64) -> Values {
         let Some(mirrors) = &self.straightening else { return self.derivatives(x, 0) };
         let inside = x.clamp(self.knots[0], self.knots[self.knots.len() - 1]);
         let mut values = self.derivatives(inside, 0);
@@ -60,10 +66,14 @@ impl Splines {
                 .zip(self.derivatives(inside, 1))
                 .for_each(|(value, slope)| *value += (x - inside) * slope);
         }
-        reflected(values, mirrors).split_off(2)
+        Values::from_slice(&reflected(values, mirrors)[2..])
     }
 }
 
-fn reflected(values: Vec<f64>, mirrors: &[DVector<f64>]) -> Vec<f64> {
-    mirrors.iter().fold(DVector::from(values), |values, mirror| &values - mirror * mirror.dot(&values)).data.into()
+fn reflected(mut values: Values, mirrors: &[DVector<f64>]) -> Values {
+    for mirror in mirrors.iter().map(DVector::as_slice) {
+        let along: f64 = values.iter().zip(mirror).map(|(value, part)| value * part).sum();
+        values.iter_mut().zip(mirror).for_each(|(value, part)| *value -= along * part);
+    }
+    values
 }

@@ -78,3 +78,11 @@ pub fn parse(text: &str) -> Option<f64> {
         Some(sign * u128::from_str_radix(hexadecimal, 16).ok()? as f64)
     })
 }
+
+/// Hands over the fewest digits that read back as the same finite number. From 1e-5 to 1e15 they have no exponent.
+#[inline]
+pub fn with_exact<T>(number: f64, take: impl FnOnce(&str) -> T) -> T {
+    let mut buffer = zmij::Buffer::new();
+    let digits = buffer.format(number);
+    take(digits.strip_suffix(".0").unwrap_or(digits))
+}

@@ -9,6 +9,7 @@ use super::{Choice, Loaded, Options, Origin, Separator, Stream, delimited};
 use crate::diagnostic::{Diagnostic, Result, count, did_you_mean, list_some};
 use crate::host::memory::{Charge, room_for_bytes};
 use crate::host::{Input, Monitor};
+use crate::numeric::decimal;
 use crate::value::Frame;
 
 #[derive(Clone, Debug, Default)]
@@ -216,6 +217,10 @@ fn spell(cell: &Data, out: &mut String) {
         },
         Data::DateTime(duration) => write!(out, "{}", duration.as_f64()),
         Data::DateTimeIso(moment) => out.write_str(moment.trim_end_matches("T00:00:00")),
+        Data::Float(number) if number.abs() >= 1e-4 && number.abs() < 1e15 => {
+            decimal::with_exact(*number, |digits| out.write_str(digits))
+        }
+        Data::String(text) => out.write_str(text),
         other => write!(out, "{other}"),
     };
 }

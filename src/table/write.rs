@@ -119,13 +119,14 @@ fn write_double(out: &mut Vec<u8>, value: f64, style: &Style) {
     let is_plain = value == 0.0 || (1e-3..1e15).contains(&value.abs());
     let _ = match style.digits {
         _ if value.is_infinite() => write!(out, "{}", decimal::shortest(value, 15)),
-        Digits::Exact if is_plain || value.abs() > 1e15 && value % 1e5 != 0.0 && value.abs() < 1e21 => {
+        Digits::Exact if is_plain => decimal::with_exact(value, |digits| out.write_all(digits.as_bytes())),
+        Digits::Exact if value.abs() > 1e15 && value % 1e5 != 0.0 && value.abs() < 1e21 => {
             write!(out, "{value}")
         }
         Digits::Exact => write!(out, "{value:e}"),
         Digits::Base { scipen } => {
             // The shortest exact spelling is quick to find, and is R's whenever it has few digits and no zeros to spare.
-            let _ = write!(out, "{}", value + 0.0);
+            decimal::with_exact(value + 0.0, |digits| out.extend_from_slice(digits.as_bytes()));
             if is_plain && scipen >= 0 && out.len() - start <= 15 && !out[start..].ends_with(b"0000") {
                 Ok(())
             } else {

@@ -157,6 +157,29 @@ impl<T: Copy> Buffer<T> {
         }
     }
 
+    /// The elements of each group, given each one's group and the groups' sizes.
+    pub(super) fn split(&self, groups: &[u32], sizes: &[usize]) -> Vec<Self> {
+        #[inline]
+        fn deal<T: Copy>(items: impl Iterator<Item = T>, groups: &[u32], sizes: &[usize]) -> Vec<Buffer<T>> {
+            let mut parts: Vec<Vec<T>> = sizes.iter().map(|size| Vec::with_capacity(*size)).collect();
+            for (item, group) in items.zip(groups) {
+                parts[*group as usize].push(item);
+            }
+            parts.into_iter().map(Buffer::from).collect()
+        }
+        if let Storage::Computed(computed) = &self.0
+            && let Some(Recipe::Picked { source, positions, missing, .. }) = &*computed.recipe.borrow()
+        {
+            let source: &[T] = source;
+            return deal(
+                positions.iter().map(|at| source.get(*at as usize).copied().unwrap_or(*missing)),
+                groups,
+                sizes,
+            );
+        }
+        deal(self.iter().copied(), groups, sizes)
+    }
+
     #[inline]
     pub fn map<U: Copy>(&self, change: impl Fn(T) -> U) -> Buffer<U> {
         match &self.0 {

@@ -1,6 +1,6 @@
 //! Putting vectors end to end.
 
-use super::{Attributes, Data, Factor, Kind, Texts, Type, Vector};
+use super::{Attributes, Buffer, Data, Factor, Kind, Texts, Type, Vector};
 use crate::diagnostic::Result;
 use crate::host::memory;
 
@@ -13,21 +13,38 @@ pub fn is_unspecified(vector: &Vector) -> bool {
 pub fn concatenate_data<'a>(parts: impl Iterator<Item = &'a Data> + Clone) -> Result<Data> {
     let length = parts.clone().map(Data::len).sum();
     memory::room_for::<f64>(length)?;
-    let mut whole = match parts.clone().map(Data::type_of).max().unwrap_or(Type::Logical) {
-        Type::Logical => Data::Logical(Vec::with_capacity(length).into()),
-        Type::Integer => Data::Integer(Vec::with_capacity(length).into()),
-        Type::Double => Data::Double(Vec::with_capacity(length).into()),
-        other => Data::missing(other, 0),
-    };
-    parts.for_each(|part| whole.extend(part));
-    Ok(whole)
+    #[inline]
+    fn joined<'a, T: Copy>(
+        parts: impl Iterator<Item = &'a Data>,
+        length: usize,
+        of: impl Fn(&Data) -> Buffer<T>,
+    ) -> Buffer<T> {
+        let mut whole = Vec::with_capacity(length);
+        for part in parts {
+            whole.extend_from_slice(&of(part));
+        }
+        whole.into()
+    }
+    Ok(match parts.clone().map(Data::type_of).max().unwrap_or(Type::Logical) {
+        Type::Logical => Data::Logical(joined(parts, length, Data::logicals)),
+        Type::Integer => Data::Integer(joined(parts, length, Data::integers)),
+        Type::Double => Data::Double(joined(parts, length, Data::doubles)),
+        other => {
+            let mut whole = Data::missing(other, 0);
+            parts.for_each(|part| whole.extend(part));
+            whole
+        }
+    })
 }
 
 /// Stacks pieces of one column, without names. Factors stay a factor, with all their levels, and dates stay dates;
 /// beside anything else they become text.
 pub fn concatenate(parts: &[Vector]) -> Result<Vector> {
     let mut telling = parts.iter().filter(|part| !is_unspecified(part));
-    let Some(first) = telling.next() else { return Ok(concatenate_data(parts.iter().map(|part| &part.data))?.into()) };
+    let has_attributes = parts.iter().any(|part| part.attributes().is_some());
+    let Some(first) = has_attributes.then(|| telling.next()).flatten() else {
+        return Ok(concatenate_data(parts.iter().map(|part| &part.data))?.into());
+    };
     if telling.clone().all(|part| part.kind() == first.kind()) {
         let mut attributes = first.attributes().and_then(Attributes::of_elements);
         let scale = |part: &Vector| Some(part.attributes()?.prediction?.scale);

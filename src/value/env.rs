@@ -24,7 +24,7 @@ struct Scope {
 pub struct Mask {
     pub frame: Rc<Frame>,
     /// The rows of one group, or `None` for all. A column is only cut to them when it is used.
-    pub rows: Option<Rc<[usize]>>,
+    pub rows: Option<super::Part>,
     /// Where the user named the table.
     pub span: Span,
 }
@@ -35,12 +35,12 @@ impl Mask {
     }
 
     pub fn nrow(&self) -> usize {
-        self.rows.as_ref().map_or(self.frame.nrow(), |rows| rows.len())
+        self.rows.as_ref().map_or(self.frame.nrow(), super::Part::size)
     }
 
     fn column(&self, name: &str) -> Option<Value> {
         let column = self.frame.column(name)?;
-        Some(self.rows.as_ref().map_or_else(|| column.clone(), |rows| column.take_rows(rows)).into())
+        Some(self.rows.as_ref().map_or_else(|| column.clone(), |part| column.take_rows(&part.rows())).into())
     }
 }
 

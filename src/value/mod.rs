@@ -29,7 +29,7 @@ pub use env::{Arg, Binding, Env, Mask, Promise};
 pub use factor::Factor;
 pub use frame::{Flavor, Frame, Grouping, RowNames, unknown_column};
 pub use keys::{Collation, Direction, Groups, KeyOrder, Keys, match_positions, order, sort_keys};
-pub use partition::Partition;
+pub use partition::{Division, Part, Partition};
 pub use pattern::{Dialect, Pattern, Places};
 pub use pool::{NA_CODE, Pool};
 pub use texts::Texts;

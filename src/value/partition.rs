@@ -1,6 +1,9 @@
 //! A table's rows divided into groups.
 
-use super::{Collation, Factor, Flavor, Frame, Grouping, KeyOrder, Keys, MISSING, RowNames, Vector, concatenate};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::{Collation, Data, Factor, Flavor, Frame, Grouping, KeyOrder, Keys, MISSING, RowNames, Vector, concatenate};
 use crate::diagnostic::Result;
 use crate::host::memory;
 
@@ -84,6 +87,73 @@ impl Frame {
             }),
             Some(grouping) if grouping.keeps_empty => Partition::new(&by, DPLYR_ORDER).with_empty_groups(),
             _ => Ok(Partition::new(&by, DPLYR_ORDER)),
+        }
+    }
+}
+
+/// A partition, with what is worked out from it on demand.
+pub struct Division {
+    pub partition: Partition,
+    sizes: OnceCell<Vec<usize>>,
+    rows: OnceCell<Vec<Rc<[usize]>>>,
+}
+
+impl Division {
+    pub fn new(partition: Partition) -> Self {
+        Self { partition, sizes: OnceCell::new(), rows: OnceCell::new() }
+    }
+
+    fn sizes(&self) -> &[usize] {
+        self.sizes.get_or_init(|| self.partition.keys.sizes())
+    }
+
+    pub fn size(&self, group: usize) -> usize {
+        self.sizes().get(group).copied().unwrap_or(0)
+    }
+
+    pub fn rows(&self) -> &[Rc<[usize]>] {
+        self.rows.get_or_init(|| self.partition.keys.groups().iter().map(Rc::from).collect())
+    }
+
+    /// A column's values in each group, in one pass. `None` where picking each group's rows is as quick.
+    pub fn split(&self, column: &Vector) -> Option<Vec<Vector>> {
+        const LEAST_MEAN_SIZE: usize = 32;
+        let groups = &self.partition.keys.codes;
+        if !column.is_flat() || !(1..=groups.len() / LEAST_MEAN_SIZE).contains(&self.partition.count()) {
+            return None;
+        }
+        let parts: Vec<Data> = match &column.data {
+            Data::Logical(items) => items.split(groups, self.sizes()).into_iter().map(Data::Logical).collect(),
+            Data::Integer(items) => items.split(groups, self.sizes()).into_iter().map(Data::Integer).collect(),
+            Data::Text(items) => {
+                let parts = items.codes().split(groups, self.sizes());
+                parts.into_iter().map(|codes| Data::Text(items.with_codes(codes))).collect()
+            }
+            numbers => numbers.doubles().split(groups, self.sizes()).into_iter().map(Data::Double).collect(),
+        };
+        Some(parts.into_iter().map(|part| column.with_elements(part)).collect())
+    }
+}
+
+/// Some of a table's rows.
+#[derive(Clone)]
+pub enum Part {
+    Rows(Rc<[usize]>),
+    Group(Rc<Division>, usize),
+}
+
+impl Part {
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Rows(rows) => rows.len(),
+            Self::Group(division, group) => division.size(*group),
+        }
+    }
+
+    pub fn rows(&self) -> Rc<[usize]> {
+        match self {
+            Self::Rows(rows) => rows.clone(),
+            Self::Group(division, group) => division.rows().get(*group).cloned().unwrap_or_default(),
         }
     }
 }

@@ -50,6 +50,12 @@ fn c(cx: &mut Cx, call: &Call) -> Result<Value> {
 
 /// R's `c()`.
 pub fn combine(values: &[Value], labels: Option<&Texts>, names_kept: bool) -> Result<Value> {
+    fn bare(value: &Value) -> Option<&Data> {
+        value.as_vector().filter(|part| part.attributes().is_none() && !part.is_list()).map(|part| &part.data)
+    }
+    if labels.is_none() && !values.is_empty() && values.iter().all(|value| bare(value).is_some()) {
+        return concatenate_data(values.iter().filter_map(bare)).map(Value::from);
+    }
     let as_part = |value: &Value| match value {
         Value::Null => None,
         Value::Vector(vector) => Some(vector.clone()),

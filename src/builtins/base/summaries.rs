@@ -118,7 +118,7 @@ fn gathered(cx: &mut Cx, call: &Call, accepts: Accepts) -> Result<Vector> {
         (Accepts::Numbers, _) => vector.is_number_like(),
         (Accepts::AnythingOrdered, kind) => !vector.is_list() && !matches!(kind, Kind::Factor { ordered: false, .. }),
     };
-    let mut parts = smallvec::SmallVec::<[Vector; 1]>::new();
+    let mut parts = smallvec::SmallVec::<[Vector; 3]>::new();
     for arg in call.quoted("...") {
         let value = cx.force(&arg.promise)?;
         let part = value.as_frame().map(|frame| frame.cells()).transpose()?.or_else(|| Vector::from_value(&value));

@@ -1,6 +1,5 @@
 //! The table that a verb works on: its groups, and code evaluated once for each of them.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::across::Plan;
@@ -9,7 +8,7 @@ use super::selection;
 use crate::diagnostic::count;
 use crate::eval::prelude::*;
 use crate::syntax::{Expr, Name};
-use crate::value::{Grouping, KeyOrder, Mask, Partition, RowNames};
+use crate::value::{Division, Grouping, KeyOrder, Mask, Part, Partition, RowNames};
 use crate::wrangle::repair_names;
 
 /// The data frame that a verb takes first.
@@ -78,24 +77,13 @@ pub fn flavoured_like(model: &Frame, mut frame: Frame) -> Frame {
     frame
 }
 
-pub struct Groups {
-    pub partition: Partition,
-    rows: OnceCell<Vec<Rc<[usize]>>>,
-}
-
-impl Groups {
-    pub fn rows(&self) -> &[Rc<[usize]>] {
-        self.rows.get_or_init(|| self.partition.keys.groups().iter().map(Rc::from).collect())
-    }
-}
-
 #[derive(Clone)]
 pub struct Table {
     pub frame: Rc<Frame>,
     /// Where the user named it.
     pub span: Span,
     /// `None` if it is not grouped.
-    pub groups: Option<Rc<Groups>>,
+    pub groups: Option<Rc<Division>>,
 }
 
 /// What `n()`, `across()` and their like ask about: the group that is being evaluated.
@@ -148,7 +136,7 @@ impl Table {
     }
 
     pub fn divided(self, partition: Option<Partition>) -> Self {
-        Self { groups: partition.map(|partition| Rc::new(Groups { partition, rows: OnceCell::new() })), ..self }
+        Self { groups: partition.map(|partition| Rc::new(Division::new(partition))), ..self }
     }
 
     /// A verb's first argument, with its groups left aside.
@@ -199,13 +187,17 @@ impl Table {
         self.groups.as_ref().map_or(1, |groups| groups.partition.count())
     }
 
+    fn group(&self, group: usize) -> Option<Part> {
+        self.groups.clone().map(|groups| Part::Group(groups, group))
+    }
+
     /// `None` for all of them.
     pub fn rows(&self, group: usize) -> Option<Rc<[usize]>> {
-        self.groups.as_ref().map(|groups| groups.rows().get(group).cloned().unwrap_or_default())
+        self.group(group).map(|part| part.rows())
     }
 
     pub fn size(&self, group: usize) -> usize {
-        self.rows(group).map_or(self.frame.nrow(), |rows| rows.len())
+        self.groups.as_ref().map_or(self.frame.nrow(), |groups| groups.size(group))
     }
 
     pub fn part(&self, group: usize) -> Frame {
@@ -219,7 +211,7 @@ impl Table {
         result
     }
 
-    fn mask(&self, rows: Option<Rc<[usize]>>) -> Mask {
+    fn mask(&self, rows: Option<Part>) -> Mask {
         Mask { frame: self.frame.clone(), rows, span: self.span }
     }
 
@@ -238,15 +230,19 @@ impl Table {
         let (Some(expr), Some(env)) = (term.expr(), term.arg.promise.env()) else {
             return Ok(vec![cx.force(&term.arg.promise)?; self.group_count().max(1)]);
         };
-        let used: Vec<Name> = expr.variables().into_iter().map(|(name, _)| name).collect();
+        let used: hashbrown::HashSet<Name> = expr.variables().into_iter().map(|(name, _)| name).collect();
         let earlier = |name: &Name| Some((*name, &made.iter().rev().find(|(known, _)| **known == **name)?.1));
         let earlier: Vec<_> = used.iter().filter_map(earlier).collect();
         let is_unwrapped = |column: &&Vector| self.is_rowwise() && column.is_list() && !column.is_frame();
         let lists: Vec<_> =
             used.iter().filter_map(|name| Some((*name, self.frame.column(name).filter(is_unwrapped)?))).collect();
+        let split = |name: &Name| Some((*name, self.groups.as_ref()?.split(self.frame.column(name)?)?));
+        let split: Vec<_> =
+            used.iter().filter(|name| earlier.iter().all(|(made, _)| made != *name)).filter_map(split).collect();
         let each = (0..self.group_count().max(1)).map(|group| {
             cx.tick()?;
-            let scope = env.masked(self.mask(self.rows(group)));
+            let scope = env.masked(self.mask(self.group(group)));
+            split.iter().for_each(|(name, parts)| scope.set(*name, parts[group].clone().into()));
             lists.iter().for_each(|(name, column)| scope.set(*name, column.element(group)));
             earlier.iter().for_each(|(name, parts)| scope.set(*name, parts[group].clone().into()));
             self.within(cx, group, false, |cx| cx.eval(expr, &scope))

@@ -2,7 +2,7 @@
 
 use super::get::one_position;
 use super::subscript::{Positions, cells, flat_positions};
-use super::{Subscript, Subscripts, field, frame};
+use super::{Key, Subscript, Subscripts, field, frame};
 use crate::diagnostic::{Diagnostic, Result, count, list_some, thousands};
 use crate::eval::ops::Operand;
 use crate::eval::{Cx, FromValue};
@@ -38,6 +38,15 @@ pub fn set(
         }
         _ => return Err(field::has_no_parts(Operand::written(whole, code), "[")),
     };
+    // Loops fill lists one element at a time.
+    if let (Brackets::Double, None, false) = (brackets, vector.attributes(), value.is_null())
+        && let Some(Key::Position(at)) = subscripts.key()
+        && (at < vector.len() || at == vector.len() && growth == Growth::Allowed)
+        && let Data::List(items) = &mut vector.data
+    {
+        items.edit(|items| if at < items.len() { items[at] = value.clone() } else { items.push(value.clone()) });
+        return Ok(());
+    }
     if vector.is_frame() {
         return frame::set(cx, vector, subscripts, brackets, value);
     }

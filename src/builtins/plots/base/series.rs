@@ -8,7 +8,7 @@ use crate::builtins::plots::options::Options;
 use crate::diagnostic::count;
 use crate::eval::prelude::*;
 use crate::model::terms::Terms;
-use crate::value::{Formula, Mask, Promise};
+use crate::value::{Formula, Mask, Part, Promise};
 
 #[derive(Clone)]
 pub struct Series {
@@ -134,7 +134,7 @@ impl Sides {
             all.push(Series { values, name: variable.name().into(), span: variable.span() });
             same_length(&all[0], &all[all.len() - 1])?;
         }
-        options.mask.iter_mut().for_each(|mask| mask.rows = kept.as_deref().map(Rc::from));
+        options.mask.iter_mut().for_each(|mask| mask.rows = kept.as_deref().map(|rows| Part::Rows(rows.into())));
         let left = (terms.has_response && !all.is_empty()).then(|| all.remove(0));
         if all.is_empty() {
             return Err(Diagnostic::error("bad-formula", "This formula has nothing to plot against.")
