@@ -9,6 +9,8 @@
 //! ];
 //! ```
 
+use std::cmp::Ordering;
+
 use super::{Call, Cx};
 use crate::diagnostic::{Result, Span};
 use crate::syntax::{ExprKind, Parameter, parse};
@@ -27,8 +29,7 @@ pub struct Builtin {
     pub mask: Option<(&'static str, &'static str)>,
     /// See [`Builtin::quoting`].
     pub quoted: &'static str,
-    /// What it does to one double, for the short cut through loops.
-    pub(super) on_double: Option<fn(f64) -> f64>,
+    pub(super) short_cut: Option<ShortCut>,
     pub(super) reads_little: bool,
     pub(super) is_generic: bool,
     pub(super) names_in_dots: bool,
@@ -41,6 +42,17 @@ pub enum Body {
     /// Applied to each element of its one argument.
     Math(fn(f64) -> f64),
     Constant(fn() -> Value),
+}
+
+/// What a call gives where its arguments are plain and have no names, so that loops need not make the call.
+#[derive(Clone, Copy)]
+pub enum ShortCut {
+    /// This function of one double.
+    Double(fn(f64) -> f64),
+    /// The first of some single numbers that no other lies beyond in this direction.
+    Extreme(Ordering),
+    /// The length of a vector.
+    Length,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +72,7 @@ impl Builtin {
             aliases: &[],
             mask: None,
             quoted: "",
-            on_double: None,
+            short_cut: None,
             reads_little: false,
             is_generic: false,
             names_in_dots: true,
@@ -73,7 +85,7 @@ impl Builtin {
     }
 
     pub const fn math(signature: &'static str, body: fn(f64) -> f64) -> Self {
-        Self::with_body(signature, Body::Math(body)).on_double(body)
+        Self::with_body(signature, Body::Math(body)).short_cut(ShortCut::Double(body))
     }
 
     /// A value such as `pi`.
@@ -89,9 +101,8 @@ impl Builtin {
         Self { example, ..self }
     }
 
-    /// Says what a call gives for one plain double and no other argument, so that loops need not make the call.
-    pub const fn on_double(self, function: fn(f64) -> f64) -> Self {
-        Self { on_double: Some(function), ..self }
+    pub const fn short_cut(self, short_cut: ShortCut) -> Self {
+        Self { short_cut: Some(short_cut), ..self }
     }
 
     pub const fn also(self, aliases: &'static [&'static str]) -> Self {

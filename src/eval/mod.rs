@@ -17,7 +17,7 @@ mod pipe;
 mod registers;
 mod scalar;
 
-pub use builtin::{Body, Builtin, Library, Signature, Topic};
+pub use builtin::{Body, Builtin, Library, ShortCut, Signature, Topic};
 pub use call::Call;
 pub use conditions::{Condition, ConditionKind, Handler};
 pub use convert::FromValue;
@@ -27,7 +27,7 @@ pub use matching::{Slot, match_arguments};
 
 /// What every file of builtins needs.
 pub mod prelude {
-    pub use super::{Builtin, Call, Cx, FromValue};
+    pub use super::{Builtin, Call, Cx, FromValue, ShortCut};
     pub use crate::diagnostic::{At, Diagnostic, Result, Span};
     pub use crate::host::memory::room_for;
     pub use crate::value::{

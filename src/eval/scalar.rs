@@ -5,7 +5,7 @@
 
 use super::ops::{calculate, holds, keeps_integers};
 use super::registers::{Callee, Registers};
-use super::{Body, Cx};
+use super::{Body, Builtin, Cx, ShortCut};
 use crate::syntax::{Argument, Arithmetic, AssignOp, BinaryOp, Expr, ExprKind, Literal, Logic, Name, UnaryOp};
 use crate::value::{Binding, Data, Element, Env, Function, Kind, Logical, Type, Value, Vector};
 
@@ -320,15 +320,35 @@ impl Attempt<'_> {
     }
 
     #[inline(never)]
-    fn call(&mut self, name: Name, arguments: &[Argument], env: &Env, depth: u32) -> Option<Scalar> {
-        let closure = match (self.callee(name, env)?, arguments) {
-            (Callee::Own(closure), _) => closure,
-            (Callee::Builtin(builtin), [operand]) => {
-                let (function, operand) = (builtin.on_double?, self.argument(operand, env, depth)?);
+    fn builtin(&mut self, builtin: &Builtin, arguments: &[Argument], env: &Env, depth: u32) -> Option<Scalar> {
+        match (builtin.short_cut?, arguments) {
+            (ShortCut::Double(function), [operand]) => {
+                let operand = self.argument(operand, env, depth)?;
                 let applies = operand.of == Type::Double || matches!(builtin.body, Body::Math(_));
-                return Scalar::new(function(operand.number), Type::Double).filter(|_| applies);
+                Scalar::new(function(operand.number), Type::Double).filter(|_| applies)
             }
-            _ => return None,
+            (ShortCut::Length, [Argument { name: None, value: Some(operand), .. }]) => {
+                let name = operand.as_name().filter(|name| self.local(*name).is_none())?;
+                self.read(name, env, |value| Scalar::new(value.as_vector()?.len() as f64, Type::Integer))
+            }
+            (ShortCut::Extreme(direction), [_, _, ..]) => {
+                let (mut best, mut of) = (None, Type::Integer);
+                for argument in arguments {
+                    let next = self.argument(argument, env, depth)?;
+                    best = best.filter(|best| next.number.partial_cmp(best) != Some(direction)).or(Some(next.number));
+                    of = of.max(next.of);
+                }
+                Scalar::new(best?, of)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn call(&mut self, name: Name, arguments: &[Argument], env: &Env, depth: u32) -> Option<Scalar> {
+        let closure = match self.callee(name, env)? {
+            Callee::Own(closure) => closure,
+            Callee::Builtin(builtin) => return self.builtin(builtin, arguments, env, depth),
         };
         let (parameters, start) = (&closure.def.parameters, self.registers.locals.len());
         self.calls_left = self.calls_left.checked_sub(1).filter(|_| arguments.len() <= parameters.len())?;

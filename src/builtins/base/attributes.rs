@@ -20,6 +20,7 @@ pub static BUILTINS: &[Builtin] = &[
     })
     .reads_little()
     .doc("The number of elements. For a data frame that is its columns: `nrow()` counts rows.")
+    .short_cut(ShortCut::Length)
     .example("length(mtcars$mpg)"),
     Builtin::new("length<-(x, value)", |cx, call| {
         let (x, length): (Vector, usize) = (call.get(cx, "x")?, call.get(cx, "value")?);

@@ -31,7 +31,7 @@ pub static BUILTINS: &[Builtin] = &[
     .example(".Machine$double.eps"),
     Builtin::math("exp(x)", f64::exp).doc("e to the power x. It turns log-odds into odds.").example("exp(0.7)"),
     Builtin::new("log(x, base)", log)
-        .on_double(f64::ln)
+        .short_cut(ShortCut::Double(f64::ln))
         .doc("The natural logarithm, or that to another base.")
         .example("log(8, base = 2)"),
     Builtin::math("log2(x)", f64::log2).doc("The logarithm to base 2.").example("log2(32)"),
@@ -40,7 +40,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::math("expm1(x)", f64::exp_m1).doc("`exp(x) - 1`, exact also for tiny x.").example("expm1(1e-20)"),
     Builtin::math("sqrt(x)", f64::sqrt).doc("The square root.").example("sqrt(2)"),
     Builtin::new("abs(x)", |cx, call| keeping_integers(cx, call, f64::abs))
-        .on_double(f64::abs)
+        .short_cut(ShortCut::Double(f64::abs))
         .doc("The size of each number, without its sign.")
         .example("abs(-2)"),
     Builtin::math("sign(x)", |x| if x == 0.0 { 0.0 } else { x.signum() })
@@ -50,7 +50,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::math("ceiling(x)", f64::ceil).doc("Round up to a whole number.").example("ceiling(0.8 * 32)"),
     Builtin::math("trunc(x)", f64::trunc).doc("Cut off the fraction.").example("trunc(-1.7)"),
     Builtin::new("round(x, digits = 0)", |cx, call| to_digits(cx, call, round))
-        .on_double(f64::round_ties_even)
+        .short_cut(ShortCut::Double(f64::round_ties_even))
         .doc("Round to a number of decimals. A half goes to the even neighbour.")
         .example("round(2 / 3, 2)"),
     Builtin::new("signif(x, digits = 6)", |cx, call| to_digits(cx, call, signif))

@@ -19,11 +19,13 @@ pub static BUILTINS: &[Builtin] = &[
     .doc("Multiply all the numbers together.")
     .example("prod(c(0.9, 0.8, 0.5))"),
     Builtin::new("min(..., na.rm = FALSE)", |cx, call| extremes(cx, call, &[End::Low]))
+        .short_cut(ShortCut::Extreme(std::cmp::Ordering::Less))
         .unnamed_dots()
         .generic()
         .doc("The smallest value.")
         .example("min(mtcars$mpg)"),
     Builtin::new("max(..., na.rm = FALSE)", |cx, call| extremes(cx, call, &[End::High]))
+        .short_cut(ShortCut::Extreme(std::cmp::Ordering::Greater))
         .unnamed_dots()
         .generic()
         .doc("The largest value.")
@@ -118,7 +120,7 @@ fn gathered(cx: &mut Cx, call: &Call, accepts: Accepts) -> Result<Vector> {
         (Accepts::Numbers, _) => vector.is_number_like(),
         (Accepts::AnythingOrdered, kind) => !vector.is_list() && !matches!(kind, Kind::Factor { ordered: false, .. }),
     };
-    let mut parts = smallvec::SmallVec::<[Vector; 3]>::new();
+    let mut parts = smallvec::SmallVec::<[Vector; 2]>::new();
     for arg in call.quoted("...") {
         let value = cx.force(&arg.promise)?;
         let part = value.as_frame().map(|frame| frame.cells()).transpose()?.or_else(|| Vector::from_value(&value));
