@@ -108,11 +108,12 @@ impl Problem<'_> {
         vectorised(
             #[inline(always)]
             || {
-                for (scale, mean) in scales.iter_mut().zip(&*means) {
-                    *scale = distribution.variance(*mean);
+                let mut is_extreme = false;
+                for row in 0..count {
+                    scales[row] = distribution.variance(means[row]);
+                    is_extreme |= scales[row] < 10.0 * f64::EPSILON;
                 }
-                working.misfit.is_extreme |=
-                    scales.iter().fold(false, |any, variance| any | (*variance < 10.0 * f64::EPSILON));
+                working.misfit.is_extreme |= is_extreme;
                 for row in 0..count {
                     let precision = (weights[row] / scales[row]).sqrt();
                     (scales[row], response[row]) = (slopes[row] * precision, (y[row] - means[row]) * precision);

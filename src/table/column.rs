@@ -67,7 +67,7 @@ fn short_number(bytes: &[u8; 24], decimal: u8) -> Option<(Number, usize)> {
         digits = digits * u64::from(POWERS_OF_TEN[after]) + fraction;
         length += 1 + after;
     }
-    let value = f64::from_bits((digits as i64 as f64 / scale).to_bits() | (sign as u64) << 63);
+    let value = digits as i64 as f64 / f64::from_bits(scale.to_bits() | (sign as u64) << 63);
     Some((Number { value, is_whole }, length))
 }
 

@@ -64,10 +64,12 @@ impl Stacking {
             return Ok(combine(columns, subject)?.gather(self.rows * self.columns, source));
         }
         // The usual case needs no copy of the columns end to end.
-        let mut cells = vec![0.0; self.rows * self.columns];
-        for (at, column) in columns.iter().enumerate() {
-            for (row, value) in column.doubles().iter().enumerate() {
-                cells[row * self.columns + at] = *value;
+        let numbers: Vec<_> = columns.iter().map(Vector::doubles).collect();
+        let numbers: Vec<&[f64]> = numbers.iter().map(|column| &column[..]).collect();
+        let mut cells = Vec::with_capacity(self.rows * self.columns);
+        for row in 0..self.rows {
+            for column in &numbers {
+                cells.push(column[row]);
             }
         }
         Ok(cells.into())

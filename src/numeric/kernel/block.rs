@@ -16,6 +16,8 @@ pub struct Block<'c> {
     /// The dense columns, one for the response, and padding up to whole tiles; from `aligned` on.
     storage: Vec<f64>,
     aligned: usize,
+    /// For each dense column, its values where the table has them, until they must be changed.
+    borrowed: Vec<Option<&'c [f64; BLOCK]>>,
     /// For each group of indicators and each row, the column that it touches and the value there.
     pub(super) touched: Vec<([u32; BLOCK], [f64; BLOCK])>,
     expanded: Vec<f64>,
@@ -26,15 +28,40 @@ impl<'c> Block<'c> {
         let storage = vec![0.0; (columns.dense.len() + 1).next_multiple_of(TILE) * BLOCK + CACHE_LINE / 8 - 1];
         let aligned = storage.as_ptr().addr().wrapping_neg() % CACHE_LINE / 8;
         let touched = vec![([0; BLOCK], [0.0; BLOCK]); columns.sparse.len()];
-        Self { columns, rows: 0..0, storage, aligned, touched, expanded: Vec::new() }
+        Self {
+            columns,
+            rows: 0..0,
+            storage,
+            aligned,
+            borrowed: vec![None; columns.dense.len()],
+            touched,
+            expanded: Vec::new(),
+        }
     }
 
     pub fn rows(&self) -> Range<usize> {
         self.rows.clone()
     }
 
+    /// The dense columns and the response, once they are weighed.
+    #[inline(always)]
     pub(super) fn dense(&self) -> &[[f64; BLOCK]] {
         self.storage[self.aligned..].as_chunks().0
+    }
+
+    #[inline(always)]
+    pub(super) fn column(&self, index: usize) -> &[f64; BLOCK] {
+        self.borrowed.get(index).copied().flatten().unwrap_or(&self.dense()[index])
+    }
+
+    /// What the next block will borrow.
+    #[inline(always)]
+    pub(super) fn upcoming(&self) -> impl Iterator<Item = &'c [f64; BLOCK]> + use<'c> {
+        let start = self.rows.end;
+        self.columns.dense.iter().filter_map(move |(_, sources)| match sources[..] {
+            [Source::Doubles(values)] => values.get(start..)?.first_chunk(),
+            _ => None,
+        })
     }
 
     /// Stands for "no column": the position after the response's.
@@ -50,8 +77,14 @@ impl<'c> Block<'c> {
             #[inline(always)]
             || {
                 let dense = self.storage[self.aligned..].as_chunks_mut::<BLOCK>().0;
-                for ((_, sources), column) in self.columns.dense.iter().zip(dense) {
-                    Source::product(sources, rows.clone(), &mut column[..count]);
+                for (index, (_, sources)) in self.columns.dense.iter().enumerate() {
+                    self.borrowed[index] = match sources[..] {
+                        [Source::Doubles(values)] => values[rows.start..].first_chunk(),
+                        _ => None,
+                    };
+                    if self.borrowed[index].is_none() {
+                        Source::product(sources, rows.clone(), &mut dense[index][..count]);
+                    }
                 }
                 for (group, (positions, values)) in self.columns.sparse.iter().zip(&mut self.touched) {
                     Source::product(&group.sources, rows.clone(), &mut values[..count]);
@@ -79,16 +112,18 @@ impl<'c> Block<'c> {
         vectorised(
             #[inline(always)]
             || {
-                let (fours, rest) = self.columns.dense.as_chunks::<4>();
-                for (described, [a, b, c, d]) in fours.iter().zip(self.dense().as_chunks::<4>().0) {
-                    let at = |index: usize| coefficients[described[index].0];
+                let (described, count) = (&self.columns.dense, sums.len().min(BLOCK));
+                for first in (0..described.len() / 4).map(|four| 4 * four) {
+                    let at = |index: usize| coefficients[described[first + index].0];
                     let by = [at(0), at(1), at(2), at(3)];
-                    for (row, sum) in (0..BLOCK).zip(&mut *sums) {
-                        *sum += (by[0] * a[row] + by[1] * b[row]) + (by[2] * c[row] + by[3] * d[row]);
+                    let (a, b) = (self.column(first), self.column(first + 1));
+                    let (c, d) = (self.column(first + 2), self.column(first + 3));
+                    for row in 0..count {
+                        sums[row] += (by[0] * a[row] + by[1] * b[row]) + (by[2] * c[row] + by[3] * d[row]);
                     }
                 }
-                for ((position, _), column) in rest.iter().zip(&self.dense()[4 * fours.len()..]) {
-                    add_multiple(sums, coefficients[*position], column);
+                for index in described.len() / 4 * 4..described.len() {
+                    add_multiple(sums, coefficients[described[index].0], self.column(index));
                 }
                 let Some(last) = padded.len().checked_sub(1) else { return };
                 for (positions, values) in &self.touched {
@@ -102,8 +137,8 @@ impl<'c> Block<'c> {
 
     /// Adds to each column's total the sum of its values times `factors`, of which there is one for each row.
     pub fn add_column_sums(&self, factors: &[f64], totals: &mut [f64]) {
-        for ((position, _), column) in self.columns.dense.iter().zip(self.dense()) {
-            totals[*position] += dot(&column[..factors.len()], factors);
+        for (index, (position, _)) in self.columns.dense.iter().enumerate() {
+            totals[*position] += dot(&self.column(index)[..factors.len()], factors);
         }
         for (positions, values) in &self.touched {
             for ((factor, position), value) in factors.iter().zip(positions).zip(values) {
@@ -116,24 +151,34 @@ impl<'c> Block<'c> {
     /// them as it is.
     pub fn weigh(&mut self, centres: &[f64], scales: &[f64], response: &[f64]) {
         #[inline(always)]
-        fn scale(column: &mut [f64; BLOCK], centre: f64, scales: &[f64]) {
-            column.iter_mut().zip(scales).for_each(|(value, scale)| *value = (*value - centre) * scale);
-            if scales.len() < BLOCK {
-                column[scales.len()..].fill(0.0);
+        fn scale(column: &mut [f64; BLOCK], source: Option<&[f64; BLOCK]>, centre: f64, scales: &[f64]) {
+            let count = scales.len().min(BLOCK);
+            if let Some(source) = source {
+                for row in 0..count {
+                    column[row] = (source[row] - centre) * scales[row];
+                }
+            } else {
+                for row in 0..count {
+                    column[row] = (column[row] - centre) * scales[row];
+                }
+            }
+            if count < BLOCK {
+                column[count..].fill(0.0);
             }
         }
         vectorised(
             #[inline(always)]
             || {
                 let dense = self.storage[self.aligned..].as_chunks_mut::<BLOCK>().0;
-                for ((position, _), column) in self.columns.dense.iter().zip(&mut *dense) {
-                    scale(column, centres.get(*position).copied().unwrap_or(0.0), scales);
+                for (index, (position, _)) in self.columns.dense.iter().enumerate() {
+                    let centre = centres.get(*position).copied().unwrap_or(0.0);
+                    scale(&mut dense[index], self.borrowed[index].take(), centre, scales);
                 }
                 let (used, unused) = dense[self.columns.dense.len()].split_at_mut(response.len());
                 used.copy_from_slice(response);
                 unused.fill(0.0);
                 for (_, values) in &mut self.touched {
-                    scale(values, 0.0, scales);
+                    scale(values, None, 0.0, scales);
                 }
             },
         );
@@ -145,8 +190,8 @@ impl<'c> Block<'c> {
         expanded.clear();
         expanded.resize((width + 2) * BLOCK, 0.0);
         let positions = self.columns.dense.iter().map(|(position, _)| *position).chain([width]);
-        for (position, column) in positions.zip(self.dense()) {
-            expanded[position * BLOCK..][..BLOCK].copy_from_slice(column);
+        for (index, position) in positions.enumerate() {
+            expanded[position * BLOCK..][..BLOCK].copy_from_slice(self.column(index));
         }
         for (positions, values) in &self.touched {
             for (row, (position, value)) in positions.iter().zip(values).enumerate() {

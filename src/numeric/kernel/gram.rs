@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 use pulp::{Arch, Simd, WithSimd};
 
-use super::vector::add_multiple;
+use super::vector::{CACHE_LINE, add_multiple, prefetch};
 use super::{BLOCK, Block, Columns, Triangle, vectorised};
 
 /// Three columns by three keep nine sums in registers, which every instruction set has room for.
@@ -21,6 +21,8 @@ pub struct Gram {
     size: usize,
     /// A product goes to either side of the diagonal, and the two are added when read.
     sums: Vec<f64>,
+    /// The products of dense columns, in the order of [`tile_pairs`].
+    tiled: Vec<[[f64; TILE]; TILE]>,
     /// The products of indicators with dense columns: for each run of those, a run of sums for each column.
     mixed: Vec<[f64; RUN]>,
 }
@@ -29,7 +31,13 @@ impl Gram {
     pub fn new(columns: &Columns) -> Self {
         let (size, runs) =
             (columns.width + 2, if columns.sparse.is_empty() { 0 } else { (columns.dense.len() + 1).div_ceil(RUN) });
-        Self { size, sums: vec![0.0; size * size], mixed: vec![[0.0; RUN]; runs * size] }
+        let (tiles, sums) = (tile_count(columns), if runs == 0 { Vec::new() } else { vec![0.0; size * size] });
+        Self {
+            size,
+            sums,
+            tiled: vec![[[0.0; TILE]; TILE]; tiles * (tiles + 1) / 2],
+            mixed: vec![[0.0; RUN]; runs * size],
+        }
     }
 
     /// Roughly the operations that one row takes.
@@ -45,8 +53,8 @@ impl Gram {
         if columns.starts_with_ones() {
             let (mut block, count) = (Block::new(columns), columns.rows.clamp(1, 32));
             block.load(0..count.min(columns.rows));
-            for ((position, _), column) in columns.dense.iter().zip(block.dense()).skip(1) {
-                centres[*position] = column[..count].iter().sum::<f64>() / count as f64;
+            for (index, (position, _)) in columns.dense.iter().enumerate().skip(1) {
+                centres[*position] = block.column(index)[..count].iter().sum::<f64>() / count as f64;
             }
         }
         centres
@@ -87,8 +95,17 @@ impl Gram {
 
     /// Call it once, after the last block.
     pub fn finish(&mut self, columns: &Columns) {
-        let dense = columns.dense.iter().map(|(position, _)| *position).chain([columns.width]);
-        for (index, position) in dense.enumerate() {
+        self.sums.resize(self.size * self.size, 0.0);
+        let dense: Vec<usize> = columns.dense.iter().map(|(position, _)| *position).chain([columns.width]).collect();
+        let mut tiled = self.tiled.iter();
+        tile_pairs(tile_count(columns), |left, right| {
+            for (row, sums) in dense[left * TILE..].iter().zip(tiled.next().into_iter().flatten()) {
+                for (column, sum) in dense[right * TILE..].iter().zip(sums) {
+                    self.sums[row * self.size + column] += sum;
+                }
+            }
+        });
+        for (index, position) in dense.into_iter().enumerate() {
             for (column, sums) in self.mixed.iter().skip(index / RUN * self.size).take(self.size).enumerate() {
                 self.sums[column * self.size + position] += sums[index % RUN];
             }
@@ -97,6 +114,7 @@ impl Gram {
 
     pub fn merge(&mut self, other: Self) {
         add_multiple(&mut self.sums, 1.0, &other.sums);
+        add_multiple(self.tiled.as_flattened_mut().as_flattened_mut(), 1.0, other.tiled.as_flattened().as_flattened());
         add_multiple(self.mixed.as_flattened_mut(), 1.0, other.mixed.as_flattened());
     }
 
@@ -137,56 +155,69 @@ impl WithSimd for DenseProducts<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         let Self { gram, block } = self;
-        let (described, tiles) = (&block.columns.dense, block.dense().as_chunks::<TILE>().0);
-        let position = |index: usize| match described.get(index) {
-            Some((position, _)) => *position,
-            None if index == described.len() => block.columns.width,
-            None => block.nowhere(),
-        };
-        for first in (0..tiles.len()).step_by(RESIDENT_TILES) {
-            for right in first..tiles.len() {
-                let across = [position(right * TILE), position(right * TILE + 1), position(right * TILE + 2)];
-                for left in first..(first + RESIDENT_TILES).min(right + 1) {
-                    let sums = if left == right {
-                        tile_products::<S, true>(simd, &tiles[left], &tiles[left])
-                    } else {
-                        tile_products::<S, false>(simd, &tiles[left], &tiles[right])
-                    };
-                    for (index, sums) in sums.iter().enumerate() {
-                        let row = &mut gram.sums[position(left * TILE + index) * gram.size..];
-                        for (column, sum) in across.iter().zip(sums) {
-                            row[*column] += sum;
-                        }
-                    }
+        let (tiles, mut upcoming, mut next) = (block.dense().as_chunks::<TILE>().0, block.upcoming(), 0);
+        tile_pairs(
+            tiles.len(),
+            #[inline(always)]
+            |left, right| {
+                let (ahead, totals) = (upcoming.next().unwrap_or(&tiles[left][0]), &mut gram.tiled[next]);
+                if left == right {
+                    add_products::<S, true>(simd, &tiles[left], &tiles[left], ahead, totals);
+                } else {
+                    add_products::<S, false>(simd, &tiles[left], &tiles[right], ahead, totals);
                 }
+                next += 1;
+            },
+        );
+    }
+}
+
+/// With the response.
+fn tile_count(columns: &Columns) -> usize {
+    (columns.dense.len() + 1).div_ceil(TILE)
+}
+
+/// Visits each tile with itself and with each later one.
+#[inline(always)]
+fn tile_pairs(tiles: usize, mut visit: impl FnMut(usize, usize)) {
+    for first in (0..tiles).step_by(RESIDENT_TILES) {
+        for right in first..tiles {
+            for left in first..(first + RESIDENT_TILES).min(right + 1) {
+                visit(left, right);
             }
         }
     }
 }
 
-/// On the diagonal, the products below it are left at zero.
+/// On the diagonal, the products below it are left out. `ahead` is fetched a line at a time meanwhile: asked for
+/// all at once, it would stall the processor.
 #[inline(always)]
-fn tile_products<S: Simd, const ON_DIAGONAL: bool>(
+fn add_products<S: Simd, const ON_DIAGONAL: bool>(
     simd: S,
     left: &[[f64; BLOCK]; TILE],
     right: &[[f64; BLOCK]; TILE],
-) -> [[f64; TILE]; TILE] {
+    ahead: &[f64; BLOCK],
+    totals: &mut [[f64; TILE]; TILE],
+) {
     let (a0, a1, a2) = (S::as_simd_f64s(&left[0]).0, S::as_simd_f64s(&left[1]).0, S::as_simd_f64s(&left[2]).0);
     let (b0, b1, b2) = (S::as_simd_f64s(&right[0]).0, S::as_simd_f64s(&right[1]).0, S::as_simd_f64s(&right[2]).0);
     let mut sums = [[simd.splat_f64s(0.0); TILE]; TILE];
-    for step in 0..BLOCK / S::F64_LANES {
-        let (a, b) = ([a0[step], a1[step], a2[step]], [b0[step], b1[step], b2[step]]);
-        for i in 0..TILE {
-            for j in if ON_DIAGONAL { i } else { 0 }..TILE {
-                sums[i][j] = simd.mul_add_e_f64s(a[i], b[j], sums[i][j]);
+    const LINE: usize = CACHE_LINE / size_of::<f64>();
+    for line in 0..BLOCK / LINE {
+        prefetch(&ahead[line * LINE..][..1]);
+        for within in 0..LINE / S::F64_LANES {
+            let step = line * (LINE / S::F64_LANES) + within;
+            let (a, b) = ([a0[step], a1[step], a2[step]], [b0[step], b1[step], b2[step]]);
+            for i in 0..TILE {
+                for j in if ON_DIAGONAL { i } else { 0 }..TILE {
+                    sums[i][j] = simd.mul_add_e_f64s(a[i], b[j], sums[i][j]);
+                }
             }
         }
     }
-    let mut totals = [[0.0; TILE]; TILE];
     for i in 0..TILE {
         for j in if ON_DIAGONAL { i } else { 0 }..TILE {
-            totals[i][j] = simd.reduce_sum_f64s(sums[i][j]);
+            totals[i][j] += simd.reduce_sum_f64s(sums[i][j]);
         }
     }
-    totals
 }

@@ -92,8 +92,8 @@ pub(super) fn prefetch<T>(values: &[T]) {
 /// `target += factor * values`.
 #[inline(always)]
 pub(super) fn add_multiple(target: &mut [f64], factor: f64, values: &[f64]) {
-    for (target, value) in target.iter_mut().zip(values) {
-        *target += factor * value;
+    for at in 0..target.len().min(values.len()) {
+        target[at] += factor * values[at];
     }
 }
 
