@@ -23,7 +23,7 @@ const ODD_VALUES: &str = "NULL; NA; NA_character_; NA_integer_; NaN; Inf; -Inf; 
     c(1, NA, 3); c(a = 1, b = 2); c(0, 1, 1, 0); c('a', NA); c(TRUE, NA); factor(character(0)); factor(c('a', NA, 'b')); \
     as.Date(NA); matrix(0, 0, 0); matrix(1:6, 2); table(c(1, 1, 2)); Titanic; data.frame(); head(mtcars, 0); head(iris, 3); \
     tibble(a = NA); group_by(head(iris, 0), Species); sum; function(...) NULL; y ~ x; ~1; lm(mpg ~ 1, mtcars[1, ]); \
-    glm(am ~ wt, binomial, mtcars)";
+    glm(am ~ wt, binomial, mtcars); (1:2e9)";
 
 struct Dice(TestRng);
 
@@ -176,6 +176,10 @@ fn each_limit_holds_just_below_and_refuses_just_above() {
     let sandboxed = |code: &str| Folder::new().lgr(&["--sandbox", "-e", code]);
     assert_eq!(sandboxed("length(1:2e9)").success(), "[1] 2000000000\n");
     assert_has(&sandboxed("mtcars[1:2e9]").failure(), "memory limit");
+    for reading in ["x[2] <- 10", "for (i in 1:2) x[i] <- 0L", "-x", "x[TRUE]", "lm(x ~ 1)", "summarise(iris, x)"] {
+        assert_has(&sandboxed(&format!("x <- 1:2e9; {reading}")).failure(), "memory limit");
+    }
+    assert_has(&sandboxed("sum(1, ... = y ~ x)").failure(), "unknown-argument");
     let wide = "g <- factor(rep(1:5002, 2)); y <- rep(0:1, 5002); glm(y ~ g, family = binomial)";
     assert_has(&Folder::new().lgr(&["-e", wide]).failure(), "5,000");
 }

@@ -123,6 +123,7 @@ impl Cx {
             *whole = value.clone();
             return Ok(());
         };
+        whole.require_room()?;
         if further.is_empty() {
             return self.set_part(whole, step, value, growth, env);
         }
@@ -208,7 +209,7 @@ impl Cx {
     pub(super) fn subscripts(&mut self, arguments: &[Argument], env: &Env) -> Result<Subscripts> {
         let mut subscripts = Subscripts::default();
         for argument in arguments {
-            let value = argument.value.as_ref().map(|value| self.eval(value, env)).transpose()?;
+            let value = argument.value.as_ref().map(|value| self.eval_unread(value, env)).transpose()?;
             subscripts.push(argument.name, value, argument.value.as_ref().map_or(Span::NONE, |value| value.span))?;
         }
         Ok(subscripts)

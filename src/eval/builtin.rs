@@ -131,7 +131,7 @@ impl Builtin {
         Self { names_in_dots: false, ..self }
     }
 
-    /// Says that it never goes through a whole argument, so that it may be given a range too long to store.
+    /// Says that it never goes through all of its first argument, which may then be a range too long to store.
     pub const fn reads_little(self) -> Self {
         Self { reads_little: true, ..self }
     }

@@ -82,20 +82,19 @@ impl<'a> Call<'a> {
         let slot = self.slot(parameter);
         let default = slot.and_then(|slot| self.signature.parameters[slot].default.as_ref());
         let value = match (self.in_slot(slot).next(), default) {
-            (Some(arg), _) => self.read(cx, arg)?,
+            (Some(arg), _) if self.signature.builtin.reads_little && slot == Some(0) => {
+                cx.force_unread(&arg.promise)?
+            }
+            (Some(arg), _) => cx.force(&arg.promise)?,
             (None, Some(default)) => cx.eval_default(default)?,
             (None, None) => return T::absent().ok_or_else(|| self.missing(parameter)),
         };
         T::from_value(&value).ok_or_else(|| self.wrong_type(parameter, T::EXPECTED, &value))
     }
 
-    fn read(&self, cx: &mut Cx, arg: &Arg) -> Result<Value> {
-        if self.signature.builtin.reads_little { cx.force_unread(&arg.promise) } else { cx.force(&arg.promise) }
-    }
-
     /// Evaluates and converts one of the arguments in `...`.
     pub fn convert<T: FromValue>(&self, cx: &mut Cx, arg: &Arg) -> Result<T> {
-        let value = self.read(cx, arg)?;
+        let value = cx.force(&arg.promise)?;
         T::from_value(&value).ok_or_else(|| {
             mismatch(format!("`{}()` needs {} here", self.name, T::EXPECTED), arg.promise.expr(), &value).at(arg.span())
         })
@@ -185,9 +184,9 @@ impl<'a> Call<'a> {
             .help("Check that both come from the same rows."))
     }
 
-    /// Calls the builtin of that name, whatever the script has defined.
+    /// Calls the builtin of that name, whatever the script has defined. It may lead back here, so it counts as a call.
     pub fn builtin(&self, cx: &mut Cx, name: &str, args: &[Arg]) -> Result<Value> {
-        self.apply(cx, &crate::value::Function::Builtin(Name::new(name)), args)
+        cx.nested(|cx| self.apply(cx, &crate::value::Function::Builtin(Name::new(name)), args))
     }
 }
 

@@ -24,8 +24,14 @@ impl From<&Literal> for Value {
 }
 
 impl Cx {
-    #[inline]
     pub fn eval(&mut self, expr: &Expr, env: &Env) -> Result<Value> {
+        let value = self.eval_unread(expr, env)?;
+        value.require_room().at(expr.span).map(|()| value)
+    }
+
+    /// As [`Cx::eval`], but the value may be a range too long to store.
+    #[inline]
+    pub(super) fn eval_unread(&mut self, expr: &Expr, env: &Env) -> Result<Value> {
         let value = match &expr.kind {
             ExprKind::Literal(literal) => literal.into(),
             ExprKind::Name(name) => self.variable(*name, expr, env)?,
@@ -50,7 +56,7 @@ impl Cx {
     pub(super) fn eval_default(&mut self, default: &Expr) -> Result<Value> {
         match &default.kind {
             ExprKind::Literal(literal) => Ok(literal.into()),
-            _ => self.eval(default, &Env::new(None, Vec::new())),
+            _ => self.eval_unread(default, &Env::new(None, Vec::new())),
         }
     }
 
@@ -58,8 +64,8 @@ impl Cx {
     pub fn eval_statement(&mut self, statement: &Expr) -> Result<Value> {
         let global = self.global.clone();
         self.site = statement.span;
-        let result =
-            global.undoing_on_failure(super::assign::replaced_variable(statement), || self.eval(statement, &global));
+        let result = global
+            .undoing_on_failure(super::assign::replaced_variable(statement), || self.eval_unread(statement, &global));
         match (result, self.jump.take()) {
             (Err(_), Some(_)) => {
                 Err(Diagnostic::error("syntax", "`break` and `next` only work inside a loop.").at(statement.span))
@@ -75,7 +81,7 @@ impl Cx {
     pub(super) fn eval_compound(&mut self, expr: &Expr, env: &Env) -> Result<Value> {
         let site = Site { span: expr.span, env };
         let value = match &expr.kind {
-            ExprKind::Literal(_) | ExprKind::Name(_) => return self.eval(expr, env),
+            ExprKind::Literal(_) | ExprKind::Name(_) => return self.eval_unread(expr, env),
             ExprKind::Call { function, arguments } => return self.eval_call(function, arguments, site),
             ExprKind::Binary { op: BinaryOp::Pipe(pipe), left, right, .. } => {
                 return self.eval_pipe(*pipe, left, right, site);
@@ -88,9 +94,9 @@ impl Cx {
                 self.short_circuit(*logic, left, right, env)?
             }
             ExprKind::Binary { op, op_span, left, right } => {
-                let a = self.eval(left, env)?;
+                let a = self.eval_unread(left, env)?;
                 let b = self
-                    .eval(right, env)
+                    .eval_unread(right, env)
                     .map_err(|error| ops::rethink_operand_error(error, *op, *op_span, &a, right))?;
                 match Scalar::of(&a).zip(Scalar::of(&b)).and_then(|(a, b)| a.combine(*op, b)) {
                     Some(scalar) => scalar.into(),
@@ -105,7 +111,7 @@ impl Cx {
             }
             ExprKind::Qualified { package, name } => self.lookup_qualified(*package, *name).at(expr.span)?,
             ExprKind::Index { target, arguments, brackets } => {
-                let value = self.eval(target, env)?;
+                let value = self.eval_unread(target, env)?;
                 let subscripts =
                     self.subscripts(arguments, env).map_err(|error| index::rethink_error(error, &value))?;
                 let picked = index::get(Operand::written(&value, target), &subscripts, *brackets).at(expr.span)?;
@@ -120,11 +126,11 @@ impl Cx {
                 picked
             }
             ExprKind::Field { target, name, name_span, .. } => {
-                let value = self.eval(target, env)?;
+                let value = self.eval_unread(target, env)?;
                 index::field(self, Operand::written(&value, target), name, *name_span, env)?
             }
             ExprKind::Assign { op, target, value } => {
-                let value = self.eval(value, env)?;
+                let value = self.eval_unread(value, env)?;
                 self.assign(*op, target, &value, env).at(expr.span)?;
                 self.visible = false;
                 return Ok(value);
@@ -138,11 +144,11 @@ impl Cx {
             ExprKind::Function(def) => {
                 Value::Function(Function::Closure(Rc::new(Closure { def: def.clone(), env: env.clone() })))
             }
-            ExprKind::Paren(inner) => self.eval(inner, env)?,
+            ExprKind::Paren(inner) => self.eval_unread(inner, env)?,
             ExprKind::Block(statements) => {
                 let Some((last, before)) = statements.split_last() else { return Ok(Value::Null) };
                 self.perform_all(before, env)?;
-                return self.eval(last, env);
+                return self.eval_unread(last, env);
             }
             ExprKind::If { condition, then, otherwise } => {
                 let branch =
@@ -152,7 +158,7 @@ impl Cx {
                         otherwise.as_ref()
                     };
                 self.visible = false;
-                return branch.map_or(Ok(Value::Null), |branch| self.eval(branch, env));
+                return branch.map_or(Ok(Value::Null), |branch| self.eval_unread(branch, env));
             }
             ExprKind::For { variable, sequence, body } => return self.eval_for(*variable, sequence, body, site),
             ExprKind::While { condition, body } => return self.eval_loop(Some(condition), body, site),
@@ -175,8 +181,9 @@ impl Cx {
     }
 
     fn short_circuit(&mut self, logic: Logic, left: &Expr, right: &Expr, env: &Env) -> Result<Value> {
-        let mut side =
-            |expr| ops::truth(BinaryOp::ShortCircuit(logic).symbol(), Operand::written(&self.eval(expr, env)?, expr));
+        let mut side = |expr| {
+            ops::truth(BinaryOp::ShortCircuit(logic).symbol(), Operand::written(&self.eval_unread(expr, env)?, expr))
+        };
         Ok(Value::from(match (logic, side(left)?) {
             (Logic::And, Logical::False) => Logical::False,
             (Logic::Or, Logical::True) => Logical::True,

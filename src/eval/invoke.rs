@@ -66,7 +66,7 @@ impl Cx {
                 None => Err(self.unknown_function(name, env).at(head.span)),
             };
         }
-        match self.eval(head, env)? {
+        match self.eval_unread(head, env)? {
             Value::Function(function) => Ok(function),
             other => Err(Diagnostic::error("not-a-function", format!("This is {}, not a function.", other.describe()))
                 .at(head.span)
@@ -106,7 +106,7 @@ impl Cx {
             (signature.builtin.body, arguments)
             && operand.as_name() != Some(Name::dots())
         {
-            let value = self.eval(operand, site.env)?;
+            let value = self.eval_unread(operand, site.env)?;
             self.visible = true;
             return ops::math(self, name, math, ops::Operand::written(&value, operand), site.span);
         }
@@ -139,7 +139,7 @@ impl Cx {
 
     fn dispatch(&mut self, generic: &Signature, args: &[Arg]) -> Result<Option<Rc<Signature>>> {
         let first = generic.parameters.first().map(|parameter| parameter.name);
-        let by_name = args.iter().find(|arg| arg.name == first);
+        let by_name = args.iter().find(|arg| arg.name == first && first != Some(Name::dots()));
         let Some(subject) = by_name.or_else(|| args.iter().find(|arg| arg.name.is_none())).or(args.first()) else {
             return Ok(None);
         };
@@ -199,7 +199,7 @@ impl Cx {
         });
         let scope = Env::new(Some(closure.env.clone()), bindings.collect());
         self.frames.push((scope.clone(), Some(def.clone())));
-        let mut result = self.eval(&def.body, &scope);
+        let mut result = self.eval_unread(&def.body, &scope);
         while let Some(at) = self.exits.iter().position(|(owner, _)| *owner == scope) {
             let (_, code) = self.exits.remove(at);
             result = self.on_the_way_out(|cx| cx.force(&code).map(drop)).and(result);

@@ -29,7 +29,7 @@ impl Cx {
         if promise.set_running(true) {
             return Err(circular().at(expr.span));
         }
-        let value = self.eval(expr, env);
+        let value = self.eval_unread(expr, env);
         promise.set_running(false);
         value.inspect(|value| promise.fulfil(value.clone()))
     }

@@ -111,7 +111,7 @@ impl Cx {
     }
 
     pub(super) fn eval_for(&mut self, variable: Name, sequence: &Expr, body: &Expr, site: Site) -> Result<Value> {
-        let items = match self.eval(sequence, site.env)? {
+        let items = match self.eval_unread(sequence, site.env)? {
             Value::Null => Data::List(Vec::new().into()),
             Value::Vector(vector) => vector.without_levels().data,
             other => {

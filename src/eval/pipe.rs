@@ -83,7 +83,7 @@ impl Cx {
         if pipe == Pipe::Exposing {
             let not_a_table = || Diagnostic::error("wrong-type", "`%$%` needs a data frame on its left.").at(left.span);
             let frame = self.force(&input)?.as_frame().ok_or_else(not_a_table)?;
-            return self.eval(right, &scope.masked(Mask::whole(frame, left.span)));
+            return self.eval_unread(right, &scope.masked(Mask::whole(frame, left.span)));
         }
         let site = Site { span: right.span, env: &scope };
         // The dot stands for the last step before it, which is where a message about it should point.
@@ -110,9 +110,9 @@ impl Cx {
             ExprKind::Name(_) | ExprKind::Qualified { .. } | ExprKind::Paren(_) => {
                 self.eval_call(right, &[dot()], site)
             }
-            ExprKind::Call { .. } | ExprKind::Block(_) => self.eval(right, &scope),
+            ExprKind::Call { .. } | ExprKind::Block(_) => self.eval_unread(right, &scope),
             ExprKind::Field { .. } | ExprKind::Index { .. } if right.descendants().any(is_dot) => {
-                self.eval(right, &scope)
+                self.eval_unread(right, &scope)
             }
             _ => Err(Diagnostic::error("syntax", "The pipe `%>%` needs a function call on its right.")
                 .label(right.span, "not a call")

@@ -475,7 +475,7 @@ impl Cx {
                 }
                 match &mut vector.data {
                     Data::Double(items) => items.edit(|items| put(items, at, scalar.number)),
-                    Data::Integer(items) if scalar.of != Type::Double => {
+                    Data::Integer(items) if scalar.of != Type::Double && !items.is_formula() => {
                         items.edit(|items| put(items, at, scalar.number.to_integer()))
                     }
                     Data::Logical(items) if scalar.of == Type::Logical => {

@@ -169,6 +169,7 @@ fn save(cx: &mut Cx, call: &Call) -> Result<Value> {
     for (name, span) in &names {
         let variable = Name::new(name);
         let value = cx.lookup(variable, call.env)?.ok_or_else(|| cx.unknown_name(variable, *span, call.env))?;
+        value.require_room().at(*span)?;
         objects.push((name.as_str(), value));
     }
     let bytes = serialized::write_rdata(&objects)?;

@@ -272,6 +272,7 @@ impl Chooser<'_> {
             ExprKind::Name(name) if let Some(at) = self.frame.names.position(name) => picks([at]),
             ExprKind::Name(name) => match cx.lookup(*name, env) {
                 Ok(Some(value @ (Value::Vector(_) | Value::Null))) if value.as_frame().is_none() => {
+                    value.require_room()?;
                     return self.of_value(&value);
                 }
                 Ok(Some(Value::Function(_))) if name.starts_with("is.") => {

@@ -81,7 +81,7 @@ pub fn positions(index: &Vector, length: usize, names: Option<&Texts>) -> Result
     }
     room_for::<usize>(index.len())?;
     Ok(SmallVec::from_vec(match &index.data {
-        Data::Logical(keep) => by_condition(keep, length),
+        Data::Logical(keep) => room_for::<usize>(length).map(|()| by_condition(keep, length))?,
         Data::Integer(items) if items.iter().all(|item| *item > 0) => {
             items.iter().map(|item| *item as usize - 1).collect()
         }
