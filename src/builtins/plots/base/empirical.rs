@@ -87,7 +87,7 @@ fn sample(cx: &mut Cx, call: &Call) -> Result<(Buffer<f64>, String)> {
 fn draw(cx: &mut Cx, call: &Call) -> Result<Value> {
     let (sample, code) = sample(cx, call)?;
     let mut options = Options::of(cx, call);
-    options.skip(&["x"]);
+    options.arg("x");
     let shares = (0..=sample.len()).map(|below| below as f64 / sample.len() as f64).collect::<Vector>();
     let places = sample.iter().take(1).chain(sample.iter()).copied().collect::<Vector>();
     let layers = vec![Pen::of(&mut options)?.at(Geom::Step(crate::plot::Step::Late), places, shares)];
