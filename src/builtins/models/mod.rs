@@ -42,6 +42,7 @@ pub fn model(cx: &mut Cx, call: &Call, parameter: &str) -> Result<Rc<Fit>> {
                 format!("Fit it first: `glm({}, data = ..., family = binomial)`.", formula.to_expr())
             }
             Value::Function(_) => return call.wrong_type(parameter, <Rc<Fit>>::EXPECTED, &value),
+            _ if value.inherits("train") => format!("Its fit is `{}$finalModel`.", call.code(parameter)),
             _ if value.inherits("summary.glm") || value.inherits("summary.lm") => {
                 "Give the model itself, without `summary()`.".into()
             }

@@ -94,7 +94,10 @@ impl Examples {
         let wrong = |message: &str| Diagnostic::error("bad-outcome", message).at(call.span_of("form"));
         match self.outcomes.levels() {
             _ if self.outcomes.data.has_na() => return Err(wrong("Some outcomes are missing.")),
-            Some(levels) if levels.len() != 2 => return Err(wrong("`train()` needs an outcome of two classes.")),
+            Some(levels) if levels.len() != 2 => {
+                return Err(wrong("`train()` needs an outcome of two classes.")
+                    .help("Keep the rows of two, and use `droplevels()`."));
+            }
             Some(_) => {}
             None if !self.outcomes.is_numeric() => {
                 return Err(wrong("`train()` needs a factor or numbers for the outcome.").help("Use `factor()` on it."));

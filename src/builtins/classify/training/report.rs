@@ -124,7 +124,7 @@ impl Object for Trained {
     }
 
     fn describe(&self) -> String {
-        "a trained model, whose fit is its `$finalModel`".into()
+        "what `train()` gave".into()
     }
 
     fn field_names(&self) -> Vec<&'static str> {
