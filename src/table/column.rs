@@ -34,41 +34,52 @@ pub const fn spread(byte: u8) -> u64 {
     byte as u64 * 0x0101_0101_0101_0101
 }
 
-/// The digits at the start of eight bytes: their value, and how many there are. It takes no branch on the count,
-/// which no processor can predict.
+/// Eight bytes as digits from 0 to 9, and a mark on the top bit of each that is no digit.
 #[inline(always)]
-fn leading_digits(word: u64) -> (u64, usize) {
-    let digits = word ^ spread(b'0');
-    let count = ((digits.wrapping_add(spread(0x76)) | digits) & spread(0x80)).trailing_zeros() / 8;
-    let aligned = (digits << (32 - 4 * count)) << (32 - 4 * count);
+fn digits_at(bytes: &[u8; 24], at: usize) -> (u64, u64) {
+    let digits = bytes[at..].first_chunk().map_or(0, |eight| u64::from_le_bytes(*eight)) ^ spread(b'0');
+    (digits, (digits.wrapping_add(spread(0x76)) | digits) & spread(0x80))
+}
+
+#[inline(always)]
+fn first_marked(marks: u64) -> usize {
+    marks.trailing_zeros() as usize / 8
+}
+
+/// The value of the first `count` digits. It takes no branch on the count, which no processor can predict.
+#[inline(always)]
+fn value_of(digits: u64, count: usize) -> u64 {
+    let aligned = digits.checked_shl(64 - 8 * count as u32).unwrap_or(0);
     let pairs = (aligned.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-    (fours.wrapping_mul(10_000 << 32 | 1) >> 32, count as usize)
+    fours.wrapping_mul(10_000 << 32 | 1) >> 32
 }
 
 /// A number with up to seven digits on each side of the point, and its length. Both its digits and the power of
 /// ten are exact doubles, so their quotient is rounded correctly.
 #[inline(always)]
 fn short_number(bytes: &[u8; 24], decimal: u8) -> Option<(Number, usize)> {
-    let word = |at: usize| bytes[at..].first_chunk().map_or(0, |eight| u64::from_le_bytes(*eight));
     let sign = usize::from(bytes[0] == b'-');
-    let (mut digits, before) = leading_digits(word(sign));
+    let (word, marks) = digits_at(bytes, sign);
+    let (before, end) = (first_marked(marks), first_marked(marks & marks.wrapping_sub(1)));
     if !(1..8).contains(&before) {
         return None;
     }
-    let (mut length, mut scale) = (sign + before, 1.0);
-    let is_whole = bytes[length] != decimal;
-    if !is_whole {
-        let (fraction, after) = leading_digits(word(length + 1));
-        if after >= 8 {
-            return None;
-        }
-        scale = f64::from(POWERS_OF_TEN[after]);
-        digits = digits * u64::from(POWERS_OF_TEN[after]) + fraction;
-        length += 1 + after;
-    }
-    let value = digits as i64 as f64 / f64::from_bits(scale.to_bits() | (sign as u64) << 63);
-    Some((Number { value, is_whole }, length))
+    let is_whole = bytes[sign + before] != decimal;
+    let (digits, after, length) = if is_whole {
+        (value_of(word, before), 0, before)
+    } else if !bytes[sign + end].is_ascii_digit() {
+        // It all lies in one word, so the digits after the point move up over it.
+        let kept = (marks ^ (marks - 1)) >> 8;
+        (value_of(word & kept | word >> 8 & !kept, end - 1), end - 1 - before, end)
+    } else {
+        let (fraction, marks) = digits_at(bytes, sign + before + 1);
+        let after = first_marked(marks);
+        let whole = value_of(word, before) * u64::from(*POWERS_OF_TEN.get(after)?);
+        (whole + value_of(fraction, after), after, before + 1 + after)
+    };
+    let scale = f64::from_bits(f64::from(*POWERS_OF_TEN.get(after)?).to_bits() | (sign as u64) << 63);
+    Some((Number { value: digits as i64 as f64 / scale, is_whole }, sign + length))
 }
 
 impl Rules {
@@ -307,5 +318,23 @@ impl Column {
             _ => *self = Self::Spoilt,
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_of_every_length_read_as_the_standard_library_reads_them() {
+        let rules = Rules::new(&[], b'.', false);
+        for (sign, before, after) in
+            (0..2).flat_map(|sign| (1..11).flat_map(move |at| (0..12).map(move |to| (sign, at, to))))
+        {
+            let cell = format!("{}{}{}", &"-"[..sign], &"9081726354"[..before], &".0918273645"[..after]);
+            let row = format!("{cell},1234567,1234567,1234567,");
+            let (number, length) = rules.leading_number(row.as_bytes(), |byte| byte == b',').unwrap();
+            assert_eq!((number.value, number.is_whole, length), (cell.parse().unwrap(), after == 0, cell.len()));
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Flat storage that is shared until someone writes to it.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::host::memory::Charge;
@@ -27,6 +28,7 @@ struct Computed<T> {
     /// Let go of once the elements are stored.
     recipe: RefCell<Option<Recipe<T>>>,
     stored: OnceCell<Block<T>>,
+    was_passed_over: Cell<bool>,
 }
 
 enum Recipe<T> {
@@ -92,7 +94,12 @@ impl<T: Copy> Buffer<T> {
     }
 
     fn deferred(length: usize, recipe: Recipe<T>) -> Self {
-        Self(Storage::Computed(Rc::new(Computed { length, recipe: Some(recipe).into(), stored: OnceCell::new() })))
+        Self(Storage::Computed(Rc::new(Computed {
+            length,
+            recipe: Some(recipe).into(),
+            stored: OnceCell::new(),
+            was_passed_over: false.into(),
+        })))
     }
 
     /// As [`Buffer::take`], but nothing is copied until something needs the result as a slice.
@@ -132,6 +139,12 @@ impl<T: Copy> Buffer<T> {
         }
     }
 
+    /// Whether the elements are still to be picked from another buffer.
+    #[inline]
+    pub fn is_unpicked(&self) -> bool {
+        matches!(&self.0, Storage::Computed(computed) if matches!(*computed.recipe.borrow(), Some(Recipe::Picked { .. })))
+    }
+
     /// Whether reading it as a slice would take memory that is not yet counted.
     pub fn is_formula(&self) -> bool {
         matches!(&self.0, Storage::Computed(computed) if matches!(*computed.recipe.borrow(), Some(Recipe::Formula(_))))
@@ -157,27 +170,22 @@ impl<T: Copy> Buffer<T> {
         }
     }
 
+    /// For going through the elements once. The first time, those that are still to be picked are not stored.
+    pub fn pass(&self) -> Pass<'_, T> {
+        let is_first = matches!(&self.0, Storage::Computed(computed) if !computed.was_passed_over.replace(true));
+        Pass { buffer: self, scratch: is_first.then(Vec::new) }
+    }
+
     /// The elements of each group, given each one's group and the groups' sizes.
     pub(super) fn split(&self, groups: &[u32], sizes: &[usize]) -> Vec<Self> {
-        #[inline]
-        fn deal<T: Copy>(items: impl Iterator<Item = T>, groups: &[u32], sizes: &[usize]) -> Vec<Buffer<T>> {
-            let mut parts: Vec<Vec<T>> = sizes.iter().map(|size| Vec::with_capacity(*size)).collect();
-            for (item, group) in items.zip(groups) {
-                parts[*group as usize].push(item);
+        let mut parts: Vec<Vec<T>> = sizes.iter().map(|size| Vec::with_capacity(*size)).collect();
+        let mut pass = self.pass();
+        for run in runs(self.len()) {
+            for (item, group) in pass.read(run.clone()).iter().zip(&groups[run]) {
+                parts[*group as usize].push(*item);
             }
-            parts.into_iter().map(Buffer::from).collect()
         }
-        if let Storage::Computed(computed) = &self.0
-            && let Some(Recipe::Picked { source, positions, missing, .. }) = &*computed.recipe.borrow()
-        {
-            let source: &[T] = source;
-            return deal(
-                positions.iter().map(|at| source.get(*at as usize).copied().unwrap_or(*missing)),
-                groups,
-                sizes,
-            );
-        }
-        deal(self.iter().copied(), groups, sizes)
+        parts.into_iter().map(Buffer::from).collect()
     }
 
     #[inline]
@@ -207,6 +215,31 @@ impl<T: Copy> Buffer<T> {
     pub fn into_vec(mut self) -> Vec<T> {
         self.edit(std::mem::take)
     }
+}
+
+/// See [`Buffer::pass`].
+pub struct Pass<'a, T> {
+    buffer: &'a Buffer<T>,
+    scratch: Option<Vec<T>>,
+}
+
+impl<T: Copy> Pass<'_, T> {
+    /// The elements in one of the [`runs`].
+    pub fn read(&mut self, run: Range<usize>) -> &[T] {
+        if let (Storage::Computed(computed), Some(scratch)) = (&self.buffer.0, &mut self.scratch)
+            && let Some(Recipe::Picked { source, positions, missing, .. }) = &*computed.recipe.borrow()
+        {
+            *scratch = pick(source, positions[run].iter().map(|at| *at as usize), *missing);
+            return scratch;
+        }
+        &self.buffer[run]
+    }
+}
+
+/// `0..length` in pieces that fit the cache.
+pub fn runs(length: usize) -> impl Iterator<Item = Range<usize>> {
+    const RUN: usize = 1024;
+    (0..length).step_by(RUN).map(move |start| start..length.min(start + RUN))
 }
 
 impl<T: Copy> std::ops::Deref for Buffer<T> {

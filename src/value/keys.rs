@@ -105,11 +105,11 @@ impl Keys {
                         .zip(0..)
                         .for_each(|(code, place)| rank[code as usize] = place);
                 }
-                Self::of_small(
-                    items.codes().iter().map(|code| rank[na.min(*code) as usize]).collect(),
-                    rank.len(),
-                    order,
-                )
+                let (mut pass, mut codes) = (items.codes().pass(), Vec::with_capacity(items.len()));
+                for run in super::runs(items.len()) {
+                    codes.extend(pass.read(run).iter().map(|code| rank[na.min(*code) as usize]));
+                }
+                Self::of_small(codes, rank.len(), order)
             }
             Data::List(items) => {
                 Self::of(&Texts::of(items.iter().map(|item| item.to_expr().to_string())).into(), order)
@@ -139,14 +139,15 @@ impl Keys {
     }
 
     /// Breaks ties by `inner`.
-    pub fn then(self, inner: &Keys, order: KeyOrder) -> Self {
+    pub fn then(mut self, inner: &Keys, order: KeyOrder) -> Self {
         let (width, range) = (inner.count as u64, self.count as u64 * inner.count as u64);
-        let pairs = self.codes.iter().zip(&inner.codes).map(|(a, b)| u64::from(*a) * width + u64::from(*b));
         if Self::is_small(range, self.codes.len()) {
-            Self::of_small(pairs.map(|pair| pair as u32).collect(), range as usize, order)
-        } else {
-            Self::of_wide(pairs, order)
+            for (outer, inner) in self.codes.iter_mut().zip(&inner.codes) {
+                *outer = *outer * width as u32 + inner;
+            }
+            return Self::of_small(self.codes, range as usize, order);
         }
+        Self::of_wide(self.codes.iter().zip(&inner.codes).map(|(a, b)| u64::from(*a) * width + u64::from(*b)), order)
     }
 
     /// Whether a table with a slot for every possible key costs no more than the rows do.
@@ -170,7 +171,12 @@ impl Keys {
                 *code = *slot;
             }
         } else {
-            codes.iter().for_each(|code| dense[*code as usize] = 0);
+            for code in &codes {
+                // A load that is nearly always predicted costs less than a store.
+                if dense[*code as usize] != 0 {
+                    dense[*code as usize] = 0;
+                }
+            }
             dense.iter_mut().filter(|slot| **slot == 0).for_each(&mut number);
             if count.checked_sub(1).is_some_and(|last| dense[last as usize] != last) {
                 codes.iter_mut().for_each(|code| *code = dense[*code as usize]);

@@ -21,7 +21,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 pub use attributes::{Attributes, Axis, Kind, Prediction, Scale};
-pub use buffer::Buffer;
+pub use buffer::{Buffer, runs};
 pub use coerce::parse_logical;
 pub use combine::{concatenate, concatenate_data, is_unspecified};
 pub use element::{Element, Logical, NA_INTEGER, NA_REAL, is_na_real};

@@ -5,7 +5,7 @@ use crate::diagnostic::{At, Diagnostic, Result, Span};
 use crate::eval::{Cx, FromValue};
 use crate::host::memory;
 use crate::syntax::{Arithmetic, BinaryOp, Name};
-use crate::value::{Attributes, Buffer, Data, Element, Kind, Type, Value, Vector};
+use crate::value::{Attributes, Buffer, Data, Element, Kind, Type, Value, Vector, runs};
 
 #[inline]
 pub fn keeps_integers(op: Arithmetic) -> bool {
@@ -51,6 +51,18 @@ fn doubles(op: Arithmetic, a: &[f64], b: &[f64]) -> Buffer<f64> {
     }
 }
 
+/// As [`doubles`], without storing the columns of a subset that nothing else has read.
+fn columns(op: Arithmetic, a: &Buffer<f64>, b: &Buffer<f64>) -> Buffer<f64> {
+    if !(a.is_unpicked() || b.is_unpicked()) || a.len() != b.len() {
+        return doubles(op, a, b);
+    }
+    let (mut results, mut left, mut right) = (Vec::with_capacity(a.len()), a.pass(), b.pass());
+    for run in runs(a.len()) {
+        results.extend_from_slice(&doubles(op, left.read(run.clone()), right.read(run)));
+    }
+    results.into()
+}
+
 /// What kind of thing the result is, or `None` where the operator makes no sense for these kinds.
 fn result_kind(op: Arithmetic, a: &Kind, b: &Kind) -> Option<Kind> {
     Some(match (op, a, b) {
@@ -85,7 +97,7 @@ pub(super) fn apply(
         Diagnostic::error("wrong-type", format!("`{symbol}` makes no sense for dates."))
             .help("For days as numbers, use `as.numeric()`.")
     })?;
-    let exact = doubles(op, &a.doubles(), &b.doubles());
+    let exact = columns(op, &a.doubles(), &b.doubles());
     let mut result = Vector::from(exact.clone());
     if keeps_integers(op) && a.type_of().max(b.type_of()) <= Type::Integer {
         result = exact.map(Element::to_integer).into();
