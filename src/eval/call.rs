@@ -30,12 +30,14 @@ impl<'a> Call<'a> {
         Site { span: self.span, env: self.env }
     }
 
+    #[inline]
     fn slot(&self, parameter: &str) -> Option<usize> {
         self.signature.parameters.iter().position(|known| is_same(&known.name, parameter))
     }
 
     /// The arguments that went to a parameter, unevaluated: several for `"..."`. Each promise has the expression
     /// and its environment, unless the value came from `do.call` or the like.
+    #[inline]
     pub fn quoted(&self, parameter: &str) -> impl Iterator<Item = &'a Arg> + Clone + use<'a> {
         self.in_slot(self.slot(parameter))
     }
@@ -43,8 +45,9 @@ impl<'a> Call<'a> {
     #[inline]
     fn in_slot(&self, slot: Option<usize>) -> impl Iterator<Item = &'a Arg> + Clone + use<'a> {
         let slot = slot.map(|slot| slot as Slot);
-        let matched = self.args.iter().zip(self.slots).filter(move |(_, taken_by)| Some(**taken_by) == slot);
-        matched.map(|(arg, _)| arg).filter(|arg| !arg.promise.is_empty())
+        let (args, slots) = (self.args, self.slots);
+        let matched = slots.iter().enumerate().filter(move |(_, taken_by)| Some(**taken_by) == slot);
+        matched.map(move |(at, _)| &args[at]).filter(|arg| !arg.promise.is_empty())
     }
 
     /// The argument that the caller gave for a parameter, unevaluated.
@@ -93,6 +96,7 @@ impl<'a> Call<'a> {
     }
 
     /// Evaluates and converts one of the arguments in `...`.
+    #[inline]
     pub fn convert<T: FromValue>(&self, cx: &mut Cx, arg: &Arg) -> Result<T> {
         let value = cx.force(&arg.promise)?;
         T::from_value(&value).ok_or_else(|| {
@@ -103,8 +107,11 @@ impl<'a> Call<'a> {
     /// The values in `...`, with their names if any has one.
     pub fn dots<T: FromValue>(&self, cx: &mut Cx) -> Result<(Vec<T>, Option<Texts>)> {
         let args = self.quoted("...");
-        let values = args.clone().map(|arg| self.convert(cx, arg)).collect::<Result<_>>()?;
-        let has_names = args.clone().any(|arg| arg.name.is_some());
+        let (mut values, mut has_names) = (Vec::with_capacity(self.args.len()), false);
+        for arg in args.clone() {
+            values.push(self.convert(cx, arg)?);
+            has_names |= arg.name.is_some();
+        }
         Ok((values, has_names.then(|| Texts::of(args.map(|arg| arg.name.map_or("", Name::as_str))))))
     }
 

@@ -20,7 +20,11 @@ pub fn match_arguments(
     let dots = parameters.iter().position(|parameter| parameter.name == Name::dots());
     let before_dots = dots.unwrap_or(parameters.len());
     if arguments.clone().all(|(name, ..)| name.is_none()) && (dots.is_some() || arguments.len() <= before_dots) {
-        return Ok((0..arguments.len()).map(|at| at.min(before_dots) as Slot).collect());
+        let mut slots = SmallVec::new();
+        for at in 0..arguments.len() {
+            slots.push(at.min(before_dots) as Slot);
+        }
+        return Ok(slots);
     }
     let mut slots: SmallVec<[Slot; 4]> = smallvec![UNMATCHED; arguments.len()];
     let mut taken: SmallVec<[bool; 32]> = smallvec![false; parameters.len()];

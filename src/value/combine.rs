@@ -11,7 +11,9 @@ pub fn is_unspecified(vector: &Vector) -> bool {
 
 /// The elements of `parts` in the widest of their types, without attributes. A factor gives its codes.
 pub fn concatenate_data<'a>(parts: impl Iterator<Item = &'a Data> + Clone) -> Result<Data> {
-    let length = parts.clone().map(Data::len).sum();
+    let (length, widest) = parts
+        .clone()
+        .fold((0, Type::Logical), |(length, widest), part| (length + part.len(), widest.max(part.type_of())));
     memory::room_for::<f64>(length)?;
     #[inline]
     fn joined<'a, T: Copy>(
@@ -25,7 +27,7 @@ pub fn concatenate_data<'a>(parts: impl Iterator<Item = &'a Data> + Clone) -> Re
         }
         whole.into()
     }
-    Ok(match parts.clone().map(Data::type_of).max().unwrap_or(Type::Logical) {
+    Ok(match widest {
         Type::Logical => Data::Logical(joined(parts, length, Data::logicals)),
         Type::Integer => Data::Integer(joined(parts, length, Data::integers)),
         Type::Double => Data::Double(joined(parts, length, Data::doubles)),

@@ -66,10 +66,10 @@ impl Stacking {
         // The usual case needs no copy of the columns end to end.
         let numbers: Vec<_> = columns.iter().map(Vector::doubles).collect();
         let numbers: Vec<&[f64]> = numbers.iter().map(|column| &column[..]).collect();
-        let mut cells = Vec::with_capacity(self.rows * self.columns);
-        for row in 0..self.rows {
-            for column in &numbers {
-                cells.push(column[row]);
+        let mut cells = vec![0.0; self.rows * self.columns];
+        for (row, cells) in cells.chunks_exact_mut(self.columns).enumerate() {
+            for (at, cell) in cells.iter_mut().enumerate() {
+                *cell = numbers[at][row];
             }
         }
         Ok(cells.into())

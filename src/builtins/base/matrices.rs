@@ -217,7 +217,16 @@ fn permuted(array: &Vector, order: &[usize]) -> Vector {
 }
 
 pub fn transposed(matrix: &Vector) -> Vector {
-    permuted(matrix, &[1, 0])
+    let (Data::Double(cells), Some((rows, columns)), false) = (&matrix.data, matrix.as_matrix(), matrix.is_empty())
+    else {
+        return permuted(matrix, &[1, 0]);
+    };
+    // Numbers, the usual case, need no list of positions.
+    let (cells, mut turned): (&[f64], _) = (cells, Vec::with_capacity(cells.len()));
+    for row in 0..rows.length {
+        turned.extend((0..columns.length).map(|column| cells[column * rows.length + row]));
+    }
+    matrix.with_data(Data::Double(turned.into())).with_axes(pick_axes(matrix.axes(), &[1, 0]))
 }
 
 /// The dimensions that an argument names, by number or title.
