@@ -64,12 +64,10 @@ impl Stacking {
             return Ok(combine(columns, subject)?.gather(self.rows * self.columns, source));
         }
         // The usual case needs no copy of the columns end to end.
-        let numbers: Vec<_> = columns.iter().map(Vector::doubles).collect();
-        let numbers: Vec<&[f64]> = numbers.iter().map(|column| &column[..]).collect();
         let mut cells = vec![0.0; self.rows * self.columns];
-        for (row, cells) in cells.chunks_exact_mut(self.columns).enumerate() {
-            for (at, cell) in cells.iter_mut().enumerate() {
-                *cell = numbers[at][row];
+        for (at, column) in columns.iter().enumerate() {
+            for (row, value) in column.doubles().iter().enumerate() {
+                cells[row * self.columns + at] = *value;
             }
         }
         Ok(cells.into())

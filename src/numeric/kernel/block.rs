@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::gram::TILE;
+use super::gram::{TILE, tile_count};
 use super::vector::{CACHE_LINE, add_multiple};
 use super::{Columns, Source, dot, vectorised};
 
@@ -25,7 +25,7 @@ pub struct Block<'c> {
 
 impl<'c> Block<'c> {
     pub fn new(columns: &'c Columns<'c>) -> Self {
-        let storage = vec![0.0; (columns.dense.len() + 1).next_multiple_of(TILE) * BLOCK + CACHE_LINE / 8 - 1];
+        let storage = vec![0.0; tile_count(columns) * TILE * BLOCK + CACHE_LINE / 8 - 1];
         let aligned = storage.as_ptr().addr().wrapping_neg() % CACHE_LINE / 8;
         let touched = vec![([0; BLOCK], [0.0; BLOCK]); columns.sparse.len()];
         Self {
@@ -58,14 +58,11 @@ impl<'c> Block<'c> {
     #[inline(always)]
     pub(super) fn upcoming(&self) -> impl Iterator<Item = &'c [f64; BLOCK]> + use<'c> {
         let start = self.rows.end;
-        self.columns.dense.iter().filter_map(move |(_, sources)| match sources[..] {
-            [Source::Doubles(values)] => values.get(start..)?.first_chunk(),
-            _ => None,
-        })
+        self.columns.dense.iter().filter_map(move |(_, sources)| Source::in_place(sources, start))
     }
 
     /// Stands for "no column": the position after the response's.
-    pub(super) fn nowhere(&self) -> usize {
+    fn nowhere(&self) -> usize {
         self.columns.width + 1
     }
 
@@ -78,10 +75,7 @@ impl<'c> Block<'c> {
             || {
                 let dense = self.storage[self.aligned..].as_chunks_mut::<BLOCK>().0;
                 for (index, (_, sources)) in self.columns.dense.iter().enumerate() {
-                    self.borrowed[index] = match sources[..] {
-                        [Source::Doubles(values)] => values[rows.start..].first_chunk(),
-                        _ => None,
-                    };
+                    self.borrowed[index] = Source::in_place(sources, rows.start);
                     if self.borrowed[index].is_none() {
                         Source::product(sources, rows.clone(), &mut dense[index][..count]);
                     }

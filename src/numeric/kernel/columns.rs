@@ -53,7 +53,14 @@ pub enum Source<'a> {
     Coded(Codes<'a>, &'a [f64]),
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    /// A whole block of the product from row `start`, where the table already holds it.
+    #[inline(always)]
+    pub(super) fn in_place(sources: &[Self], start: usize) -> Option<&'a [f64; BLOCK]> {
+        let [Self::Doubles(values)] = sources else { return None };
+        values.get(start..)?.first_chunk()
+    }
+
     #[inline(always)]
     fn apply(self, rows: Range<usize>, out: &mut [f64], merge: impl Fn(&mut f64, f64)) {
         match self {

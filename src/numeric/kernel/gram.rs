@@ -19,7 +19,8 @@ const SAFE_PIVOT: f64 = 1e-6;
 pub struct Gram {
     /// The columns, the response, and a place for what belongs to no column.
     size: usize,
-    /// A product goes to either side of the diagonal, and the two are added when read.
+    /// A product goes to either side of the diagonal, and the two are added when read. With no indicators, it is empty
+    /// until [`Gram::finish`].
     sums: Vec<f64>,
     /// The products of dense columns, in the order of [`tile_pairs`].
     tiled: Vec<[[f64; TILE]; TILE]>,
@@ -173,7 +174,7 @@ impl WithSimd for DenseProducts<'_> {
 }
 
 /// With the response.
-fn tile_count(columns: &Columns) -> usize {
+pub(super) fn tile_count(columns: &Columns) -> usize {
     (columns.dense.len() + 1).div_ceil(TILE)
 }
 
